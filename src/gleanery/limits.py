@@ -1,0 +1,5 @@
+"""Defaults and limits that the library and the command share."""
+
+MIN_CONFIDENCE = 0.85
+MAX_LIMIT = 50  # candidates of each relation
+MAX_TERM = 1000  # characters

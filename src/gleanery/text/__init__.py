@@ -1,0 +1,1 @@
+"""Words, sentences, embeddings, and the per-language data in patterns/."""

@@ -1,0 +1,78 @@
+"""What patterns/ says about a language. A language without a folder there gets neutral rules."""
+
+import threading
+import tomllib
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import Stemmer
+
+from gleanery import settings
+from gleanery.errors import SettingsError
+from gleanery.text.words import fold, words
+
+
+def primary_language(tag: str | None) -> str:
+    """'en' for 'en-GB' and 'EN_us'."""
+    return (tag or "").replace("_", "-").partition("-")[0].strip().lower()
+
+
+def _folders() -> list[Path]:
+    own = settings.setting("patterns")
+    return [*([Path(own).expanduser()] if own else []), settings.bundled("patterns")]
+
+
+def pattern_languages() -> list[str]:
+    return sorted({path.parent.name for folder in _folders() for path in folder.glob("*/*.toml")})
+
+
+def load_patterns(lang: str, topic: str) -> dict[str, Any]:
+    """The content of patterns/LANG/TOPIC.toml. A user's own file of that name replaces the keys it has."""
+    merged: dict[str, Any] = {}
+    for folder in reversed(_folders()):
+        path = folder / lang / f"{topic}.toml"
+        if lang.isalpha() and path.is_file():
+            try:
+                merged |= tomllib.loads(path.read_text(encoding="utf-8-sig"))
+            except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+                raise SettingsError(f"{path}: {error}") from None
+    return merged
+
+
+class Language:
+    def __init__(self, code: str) -> None:
+        self.code = code
+        rules = load_patterns(code, "words")
+        self.stop_words = frozenset(rules.get("stop_words", ()))
+        self.prepositions = frozenset(rules.get("prepositions", ()))
+        self._function_words = self.stop_words | self.prepositions
+        self.head_first = bool(rules.get("head_first"))
+        self.compounds = bool(rules.get("compounds"))
+        self.adjective_endings = tuple(rules.get("adjective_endings", ()))
+        self.links = ("", *rules.get("compound_links", ()))
+        try:
+            self._stemmer = Stemmer.Stemmer(rules.get("stemmer", code), maxCacheSize=0)
+        except (KeyError, UnicodeError):
+            self._stemmer = None
+        self._stemming = threading.Lock()  # a Snowball stemmer keeps state
+        self.stem = lru_cache(maxsize=1 << 18)(self._stem)
+
+    def _stem(self, word: str) -> str:
+        with self._stemming:
+            return fold(self._stemmer.stemWord(word) if self._stemmer else word)
+
+    def is_content(self, word: str) -> bool:
+        return word not in self._function_words
+
+    def stems(self, text: str) -> list[str]:
+        return [self.stem(word) for word in words(text)]
+
+
+def guess_language(text: str) -> str:
+    import py3langid
+
+    # A few words prove little, so languages that users are likely to bring get a head start.
+    head_start = dict.fromkeys(pattern_languages(), 8) | {"en": 20}
+    ranked: list[tuple[str, float]] = py3langid.rank(text)
+    return max(ranked, key=lambda entry: entry[1] + head_start.get(entry[0], 0))[0]

@@ -1,0 +1,69 @@
+"""Getting an embedding model: from a folder or the Hugging Face hub, converted once for fast use."""
+
+from functools import partial
+from pathlib import Path
+
+from gleanery import settings, store
+from gleanery.errors import ModelError
+from gleanery.progress import log
+
+FORMAT = 1
+# Best first. A later one serves where a hub mirror or an offline cache lacks the earlier.
+ENGLISH = ("sentence-transformers/all-mpnet-base-v2", "sentence-transformers/all-MiniLM-L6-v2")
+MULTILINGUAL = ("sentence-transformers/LaBSE", "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")
+FILES = ["config.json", "tokenizer.json", "model.safetensors"]
+
+
+def default_models(lang: str) -> tuple[str, ...]:
+    return ENGLISH if lang == "en" else MULTILINGUAL
+
+
+def prepare(names: tuple[str, ...]) -> tuple[str, Path]:
+    """The name and the converted folder of the first of these models that can be had."""
+    folders = {name: _converted_folder(name) for name in names}
+    failures: list[ModelError] = []
+    for name in sorted(names, key=lambda name: not folders[name].is_dir()):
+        try:
+            folder = store.build_once(folders[name], partial(_convert, name))
+        except ModelError as error:
+            failures.append(error)
+            continue
+        if failures:
+            log.warning(f"Using {name} from now on, because {failures[0]}")
+        return name, folder
+    raise failures[0]
+
+
+def _converted_folder(name: str) -> Path:
+    weights = Path(name).expanduser() / FILES[-1]
+    version = (weights.resolve(), weights.stat().st_mtime_ns) if weights.is_file() else name
+    return settings.home() / "models" / store.digest(FORMAT, version)
+
+
+def _convert(name: str, target: Path) -> None:
+    source = Path(name).expanduser()
+    if not source.is_dir():
+        source = _download(name)
+    if missing := [file for file in FILES if not (source / file).is_file()]:
+        raise ModelError(f"the model {name} lacks {', '.join(missing)}")
+    from gleanery.text.conversion import convert
+
+    convert(name, source, target)
+
+
+def _download(name: str) -> Path:
+    import huggingface_hub as hub
+
+    try:
+        cached = [hub.try_to_load_from_cache(name, file) for file in FILES]
+        if all(isinstance(path, str) for path in cached):
+            return Path(str(cached[0])).parent
+        size = hub.get_hf_file_metadata(hub.hf_hub_url(name, FILES[-1]), timeout=10).size or 0
+        log.warning(f"Downloading the model {name} ({size / 1e6:,.0f} MB), once; --model none works without")
+        downloaded = [hub.hf_hub_download(name, file) for file in FILES]
+        return Path(downloaded[0]).parent
+    except Exception as error:  # the hub client raises its own errors and those of its HTTP library
+        cause = (str(error).strip() or type(error).__name__).splitlines()[0]
+        if hub.is_offline_mode():
+            cause = "it is not in the cache, and HF_HUB_OFFLINE is set"
+        raise ModelError(f"the model {name} is no folder and cannot be downloaded: {cause}") from None

@@ -1,0 +1,6 @@
+"""Thesauri as publishers ship them, compiled once for look-ups."""
+
+from gleanery.thesaurus.compiled import LabelMatch, Thesaurus
+from gleanery.thesaurus.concept import Concept
+
+__all__ = ["Concept", "LabelMatch", "Thesaurus"]
