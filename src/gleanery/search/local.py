@@ -4,7 +4,7 @@ import sqlite3
 import threading
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 
@@ -26,6 +26,11 @@ CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5 (
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
+_BEST_PAGES = """
+SELECT (SELECT url FROM pages WHERE id = words.rowid), title, highlight(words, 1, ?, ?)
+FROM words WHERE words MATCH ? AND rank MATCH 'bm25(10, 1)' ORDER BY rank LIMIT ?
+"""
+_COUNT = "SELECT count(*) FROM words WHERE words MATCH ?"
 
 
 class LocalIndex:
@@ -71,15 +76,11 @@ class LocalIndex:
         expression = _render(query)
         if not expression:
             return Results((), 0)
-        with self._connection() as connection, closing(connection.cursor()) as cursor:
-            (total,) = cursor.execute("SELECT count(*) FROM words WHERE words MATCH ?", [expression]).fetchone()
-            if not (total and query.limit):
-                return Results((), total)
-            rows = cursor.execute(
-                """SELECT (SELECT url FROM pages WHERE id = words.rowid), title, highlight(words, 1, ?, ?)
-                FROM words WHERE words MATCH ? AND rank MATCH 'bm25(10, 1)' ORDER BY rank LIMIT ?""",
-                [OPEN, CLOSE, expression, query.limit],
-            ).fetchall()
+        with self._connection() as connection:
+            rows = connection.execute(_BEST_PAGES, [OPEN, CLOSE, expression, query.limit]).fetchall()
+            total = len(rows)
+            if total == query.limit:
+                (total,) = connection.execute(_COUNT, [expression]).fetchone()
         return Results(tuple(Hit(url, title, cut_snippets(marked)) for url, title, marked in rows), total)
 
     @contextmanager

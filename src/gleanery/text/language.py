@@ -50,6 +50,7 @@ class Language:
         self.head_first = bool(rules.get("head_first"))
         self.compounds = bool(rules.get("compounds"))
         self.adjective_endings = tuple(rules.get("adjective_endings", ()))
+        self.inflections = [(singular, plural) for singular, plural in rules.get("inflections", ())]
         self.links = ("", *rules.get("compound_links", ()))
         try:
             self._stemmer = Stemmer.Stemmer(rules.get("stemmer", code), maxCacheSize=0)

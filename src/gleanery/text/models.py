@@ -59,7 +59,7 @@ def _download(name: str) -> Path:
         if all(isinstance(path, str) for path in cached):
             return Path(str(cached[0])).parent
         size = hub.get_hf_file_metadata(hub.hf_hub_url(name, FILES[-1]), timeout=10).size or 0
-        log.warning(f"Downloading the model {name} ({size / 1e6:,.0f} MB), once; --model none works without")
+        log.warning(f"Downloading the model {name} once: {size / 1e6:,.0f} MB")
         downloaded = [hub.hf_hub_download(name, file) for file in FILES]
         return Path(downloaded[0]).parent
     except Exception as error:  # the hub client raises its own errors and those of its HTTP library

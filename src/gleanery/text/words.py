@@ -10,7 +10,7 @@ _UNDECOMPOSED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ":
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _GAPS = re.compile(r"[\s_\-\u2010-\u2015]+")
 # A full stop after a lone letter ends an initial or "e.g.", not a sentence.
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b\w\.)\s+(?=[\"“«(]?[^\W\d_a-zß-ÿа-я])|\s*\n\s*")
+_SENTENCE_END = re.compile(r"\s(?<=[.!?]\s)(?<!\b\w\.\s)\s*(?=[\"“«(]?[^\W\d_a-zß-ÿа-я])|\s*\n\s*")
 
 
 def fold(text: str) -> str:

@@ -36,9 +36,7 @@ def read_concepts(files: Iterable[tuple[str, bytes]]) -> list[Concept]:
     for (sheet, row), concept in zip(rows, concepts, strict=True):
         builder.link(sheet, row, concept)
     if builder.dangling:
-        log.warning(
-            f"Dropped {len(builder.dangling):,} links to ids that have no row, such as {builder.dangling[0]}"
-        )
+        log.warning(f"Dropped {len(builder.dangling):,} links to ids that have no row, such as {builder.dangling[0]}")
     return list(builder.by_iri.values())
 
 

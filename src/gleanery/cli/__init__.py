@@ -1,0 +1,64 @@
+"""The command line. Each command imports what it needs when it runs, which keeps --help quick."""
+
+import gc
+import io
+import logging
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from gleanery import __version__
+from gleanery.cli import index, mapping, thesaurus
+from gleanery.cli.output import complain
+from gleanery.errors import GleaneryError
+
+app = typer.Typer(
+    name="gleanery",
+    help="Map free terms to the concepts of a thesaurus, with evidence for every answer.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command("map")(mapping.map_terms)
+app.command("search")(index.search)
+app.add_typer(thesaurus.app, name="thesaurus")
+app.add_typer(index.app, name="index")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"gleanery {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="gleanery.plain")
+    log = logging.getLogger("gleanery")
+    log.addHandler(logging.StreamHandler())
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    gc.set_threshold(100_000)  # a run makes many small objects and few cycles
+    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    try:
+        app(prog_name="gleanery")
+    except GleaneryError as error:
+        complain(error)
+        sys.exit(2)
+    except OSError as error:
+        complain(f"{error.filename or 'the output'}: {error.strerror or error}")
+        sys.exit(2)

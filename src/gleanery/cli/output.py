@@ -1,0 +1,65 @@
+"""Writing results and complaints, on any console."""
+
+import codecs
+import sys
+import unicodedata
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSONL = "jsonl"
+
+
+FormatOption = Annotated[Format, typer.Option("--format", help="text to read, or one JSON object a line.")]
+Part = str | tuple[str, str]  # text, or text and its style
+
+_PLAIN = {"“": '"', "”": '"', "’": "'", "›": ">", "…": "...", "—": "-", "–": "-"}
+
+
+def _plain(error: UnicodeError) -> tuple[str, int]:
+    """The nearest ASCII for characters that a console's encoding lacks."""
+    assert isinstance(error, UnicodeEncodeError)
+    missing = (unicodedata.normalize("NFKD", c)[0] for c in error.object[error.start : error.end])
+    return "".join(_PLAIN.get(c, c if c.isascii() else "?") for c in missing), error.end
+
+
+codecs.register_error("gleanery.plain", _plain)
+
+
+def write_json(record: object) -> None:
+    """JSON is UTF-8 whatever the console's encoding."""
+    import orjson
+
+    sys.stdout.buffer.write(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE))
+
+
+def write_line(*parts: Part, indent: int = 0) -> None:
+    """One line, coloured and wrapped on a terminal. Text from files and pages can never act as markup."""
+    styled = [(part, "") if isinstance(part, str) else part for part in parts]
+    styled = [(_printable(text), style) for text, style in styled]
+    if not sys.stdout.isatty():
+        print(" " * indent + "".join(text for text, _ in styled))
+        return
+    import rich
+    from rich.padding import Padding
+    from rich.text import Text
+
+    rich.get_console().print(Padding(Text.assemble(*styled), (0, 0, 0, indent), expand=False))
+
+
+def write_field(name: str, values: Iterable[str]) -> None:
+    for number, value in enumerate(values):
+        write_line((f"{'' if number else name:<13}", "dim"), value, indent=2)
+
+
+def complain(problem: object) -> None:
+    print(f"error: {_printable(str(problem))}", file=sys.stderr)
+
+
+def _printable(text: str) -> str:
+    return "".join(" " if unicodedata.category(c) == "Cc" else c for c in text)

@@ -1,0 +1,131 @@
+"""Asking a search engine about a term, and reading which concepts its snippets put beside it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from gleanery.mapping.patterns import Patterns
+from gleanery.mapping.vocabulary import Vocabulary
+from gleanery.search.engine import Engine, Hit, Query
+from gleanery.text.language import Language
+from gleanery.text.phrases import without_qualifier
+from gleanery.text.tokens import Tokens
+from gleanery.text.words import words
+from gleanery.thesaurus.finder import LabelFinder, Occurrence
+
+HITS = 20
+FEW_HITS = 8
+MAX_SNIPPET = 1000
+
+
+@dataclass(frozen=True)
+class Snippet:
+    url: str
+    tokens: Tokens
+    term: tuple[int, int] | None  # None where the term's words stand apart
+    definition: int | None  # the token at which it starts to define the term
+    own_page: bool  # the page's title is the term
+
+
+@dataclass(frozen=True)
+class Mention:
+    concept: int
+    snippet: Snippet
+    signal: str  # one of SIGNALS
+    distance: int  # in tokens: from the start of the definition in one, else from the term
+    pattern: str | None = None
+
+
+SIGNALS = ("synonym pattern", "hyponym pattern", "definition", "enumeration", "nearby", "loose", "title")
+
+
+@dataclass
+class Findings:
+    pages: int = 0  # that have the term, or as many as came where the engine does not count
+    snippets: list[Snippet] = field(default_factory=list)  # the most telling first
+    mentions: list[Mention] = field(default_factory=list)
+
+
+class Researcher:
+    def __init__(self, engine: Engine, vocabulary: Vocabulary, language: Language) -> None:
+        self._engine, self._vocabulary, self._language = engine, vocabulary, language
+        self._patterns = Patterns(language)
+        self._finder = LabelFinder(zip(vocabulary.owner.tolist(), vocabulary.texts, strict=True), language)
+        self.hit_count = lru_cache(maxsize=1 << 16)(self._hit_count)
+
+    def _hit_count(self, concept: int) -> int | None:
+        """How many pages have a concept's label, if asking is free."""
+        if not (self._engine.abilities.hit_counts and self._engine.abilities.unmetered):
+            return None
+        return self._engine.search(Query((without_qualifier(self._vocabulary.names[concept]),), limit=0)).total
+
+    def research(self, term: str) -> Findings:
+        term = without_qualifier(term)
+        pages, hits = self._search(term)
+        findings = Findings(pages)
+        stems, seen = Tokens(term, self._language).stems, set()
+        for hit in hits:
+            title = Tokens(without_qualifier(hit.title), self._language)
+            for number, text in enumerate(hit.snippets):
+                # A sentence that many pages copy is one voice.
+                if text in seen or not (snippet := self._read(hit.url, text, stems, title.stems == stems, number)):
+                    continue
+                seen.add(text)
+                findings.snippets.append(snippet)
+                findings.mentions += self._mentions(snippet, title if number == 0 else None, stems)
+        findings.snippets.sort(key=lambda s: (s.definition is None, not s.own_page, s.term is None))
+        return findings
+
+    def _search(self, term: str) -> tuple[int, list[Hit]]:
+        """Two wide requests at most. The patterns are matched on our side."""
+        lang = self._language.code
+        results = self._engine.search(Query((term,), lang=lang, limit=HITS))
+        hits = list(results.hits)
+        content = tuple(filter(self._language.is_content, words(term)))
+        if len(hits) >= FEW_HITS and self._patterns.queries and self._engine.abilities.phrases:
+            phrases = tuple(query.replace("{term}", term) for query in self._patterns.queries)
+            hits += self._engine.search(Query(any_of=phrases, lang=lang, limit=HITS)).hits
+        elif len(hits) < FEW_HITS and len(content) > 1:
+            hits += self._engine.search(Query(content, lang=lang, limit=HITS)).hits
+        return results.total or len(results.hits), hits
+
+    def _read(self, url: str, text: str, stems: list[str], own_page: bool, number: int) -> Snippet | None:
+        tokens = Tokens(text[:MAX_SNIPPET], self._language)
+        for start in tokens.places(stems)[:1]:
+            end = start + len(stems)
+            definition = self._patterns.definition_start(tokens.lower, start, end)
+            if definition is None and own_page and number == 0:
+                definition = end
+            return Snippet(url, tokens, (start, end), definition, own_page)
+        has_words = {stem for stem in stems if self._language.is_content(stem)} <= set(tokens.stems)
+        return Snippet(url, tokens, None, None, own_page) if tokens.stems and (has_words or own_page) else None
+
+    def _mentions(self, snippet: Snippet, title: Tokens | None, stems: list[str]) -> Iterator[Mention]:
+        def labels(tokens: Tokens, start: int, end: int) -> list[Occurrence]:
+            """Where the term stands a second time, it is no evidence about itself."""
+            return [at for at in self._finder.find(tokens, start, end) if tokens.stems[at.start : at.end] != stems]
+
+        tokens, size = snippet.tokens, len(snippet.tokens.stems)
+        for found in labels(title, 0, len(title.stems)) if title else ():
+            if title and found.end - found.start == len(title.stems):
+                yield Mention(found.concept, snippet, "title", 0)
+        if snippet.term is None:
+            yield from (Mention(found.concept, snippet, "loose", 0) for found in labels(tokens, 0, size))
+            return
+        start, end = snippet.term
+        for found in labels(tokens, 0, start) + labels(tokens, end, size):
+            yield from self._relate(snippet, start, end, found)
+
+    def _relate(self, snippet: Snippet, start: int, end: int, found: Occurrence) -> Iterator[Mention]:
+        lower, term_first = snippet.tokens.lower, found.start >= end
+        gap = lower[end : found.start] if term_first else lower[found.end : start]
+        following = [*lower[max(end, found.end) :], ","][0]
+        yield Mention(found.concept, snippet, "nearby", len(gap))
+        if pattern := self._patterns.synonym(gap, term_first, following):
+            yield Mention(found.concept, snippet, "synonym pattern", len(gap), pattern.text)
+        elif pattern := self._patterns.hyponym(gap, term_first):
+            yield Mention(found.concept, snippet, "hyponym pattern", len(gap), pattern.text)
+        elif self._patterns.enumerates(gap):
+            yield Mention(found.concept, snippet, "enumeration", len(gap))
+        if snippet.definition is not None and found.start >= snippet.definition:
+            yield Mention(found.concept, snippet, "definition", found.start - snippet.definition)

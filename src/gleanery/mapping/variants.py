@@ -1,0 +1,71 @@
+"""Labels as people type them: inflected or misspelt.
+
+Thesauri do not list such forms, so rankers that learned from listed synonyms alone would take
+"taxes" for something other than "tax". Training makes them up; answering looks for them.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from random import Random
+
+import numpy as np
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import cdist
+
+from gleanery.mapping.vocabulary import Vocabulary
+from gleanery.text.language import Language
+from gleanery.text.phrases import Phrase, parse_phrase
+from gleanery.text.words import WORD
+
+MAX_EDITS = 2
+LETTERS_PER_EDIT = 4
+INFLECTED_SHARE = 0.6
+
+
+def near_spellings(
+    phrases: Sequence[Phrase], vocabulary: Vocabulary, language: Language
+) -> Iterator[tuple[int, int, float]]:
+    """Each term's number with the labels a few keystrokes away, and how likely a slip that would be."""
+    typed = [phrase.letters for phrase in phrases]
+    edits = cdist(typed, vocabulary.letters, scorer=OSA.distance, score_cutoff=MAX_EDITS, dtype=np.uint8)
+    allowed = np.array([[min(MAX_EDITS, (len(letters) + 3) // LETTERS_PER_EDIT)] for letters in typed], np.uint8)
+    for cell in np.flatnonzero(edits <= allowed).tolist():
+        number, label = divmod(cell, edits.shape[1])
+        own, other = Counter(typed[number]), Counter(vocabulary.letters[label])
+        changed = (own - other) + (other - own)
+        # Another letter or digit often makes another thing (sulfite and sulfate); a swap rarely does.
+        if min(own.total(), other.total()) > 2 and all(map(str.isalpha, changed)):
+            is_inflected = vocabulary.letters[label] in _inflections(typed[number], language)
+            yield number, label, 1 if is_inflected else 1 / (1 + edits.item(cell) / 2 + changed.total() / 2)
+
+
+def make_variant(label: str, language: Language, random: Random) -> str:
+    """The label with its head word in another form, or with a typing mistake."""
+    found = [match for match in WORD.finditer(label) if match[0].isalpha() and len(match[0]) > 2]
+    head = parse_phrase(label, language).words[-1]
+    if random.random() < INFLECTED_SHARE:
+        choices = [(match, _inflected(match[0], language)) for match in found if match[0].lower() == head]
+    else:
+        choices = [(match, _misspelt(match[0], random)) for match in found if len(match[0]) > 5]
+    if not choices:
+        return label
+    match, word = random.choice(choices)
+    variant = label[: match.start()] + word + label[match.end() :]
+    return variant.lower() if random.random() < 0.5 else variant
+
+
+def _inflections(word: str, language: Language) -> list[str]:
+    """What the word might be in the singular, and then what in the plural."""
+    changes = [(plural, singular) for singular, plural in language.inflections] + language.inflections
+    return [word.removesuffix(old) + new for old, new in changes if word.endswith(old)]
+
+
+def _inflected(word: str, language: Language) -> str:
+    forms = _inflections(word, language) or [word]
+    return next((form for form in forms if language.stem(form.lower()) == language.stem(word.lower())), forms[0])
+
+
+def _misspelt(word: str, random: Random) -> str:
+    place = random.randrange(1, len(word) - 1)
+    this, following = word[place], word[place + 1]
+    return word[:place] + random.choice([following + this, following, this + this + following]) + word[place + 2 :]
