@@ -65,7 +65,7 @@ def main() -> None:
         report("One term", measure([*call, "carbon border tax"], home, 7), "under 1 s")
         report("One exact label", measure([*call, labels[0]], home, 7))
         peer = [sys.executable, Path(__file__).with_name("fuzzy_match.py"), write_lines(home / "labels.txt", labels)]
-        for count, repeats in ((100, 3), (1000, 3), (10_000, 1)):
+        for count, repeats in ((100, 3), (1000, 1), (10_000, 1)):
             batch = write_lines(home / f"{count}.txt", terms[:count])
             library = [sys.executable, "-c", LIBRARY, options.thesaurus, options.lang, batch]
             report(f"{count:,} terms, command", measure([*call, "--input", batch], home, repeats))

@@ -5,7 +5,7 @@ they have not seen, so the lessons are split in two, and each half is ranked by 
 """
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -21,10 +21,12 @@ from gleanery.mapping.features import stack
 from gleanery.mapping.network import Network, choice_gradient, save_networks, yes_no_gradient
 from gleanery.mapping.self_training import adapt, shipped_path
 from gleanery.mapping.stages import Chances, first_stage, second_stage, second_stage_inputs
-from gleanery.parallel import one_blas_thread
+from gleanery.parallel import cores, one_blas_thread, ordered_map
 from gleanery.search import Engine, LocalIndex
 from gleanery.text import models
 from gleanery.text.embeddings import Embedder
+
+COMMITTEE = 4
 
 Examples = tuple[Array, Array]
 
@@ -60,6 +62,18 @@ def courses(corpora: list[Corpus], held_out: HeldOut, engine: Engine, with_model
 def joined(parts: Iterable[Examples]) -> Examples:
     tables, truths = zip(*parts, strict=True)
     return np.concatenate(tables), np.concatenate(truths)
+
+
+def committee(train_one: Callable[[int], Network]) -> Network:
+    """One wide network that gives the mean score of several, which is less often sure and wrong."""
+    members = list(ordered_map(train_one, range(COMMITTEE), cores()))
+    return replace(
+        members[0],
+        hidden=np.hstack([member.hidden for member in members]),
+        bias=np.concatenate([member.bias for member in members]),
+        output=np.concatenate([member.output for member in members]) / COMMITTEE,
+        direct=np.mean([member.direct for member in members], axis=0),
+    )
 
 
 def ranking_examples(lessons: Iterable[Lesson], relation: str) -> list[Examples]:
@@ -105,9 +119,13 @@ def train_second_stage(ranked: list[Ranked], relation: str) -> Network:
     chosen = (item for item in ranked if item.lesson.searched and item.lesson.asked == relation)
     table, truth = joined((second_stage_table(item, relation), item.lesson.truth[relation]) for item in chosen)
     table, truth = table[truth.any(axis=1)], truth[truth.any(axis=1)]
-    network = Network.untrained(table, 48)
-    network.direct[0] = network.spread[0]  # it starts by repeating the first stage
-    return network.trained(table, truth, choice_gradient, epochs=8, rate=0.004, anchor=0.25)
+
+    def train_one(seed: int) -> Network:
+        network = Network.untrained(table, 48, seed)
+        network.direct[0] = network.spread[0]  # it starts by repeating the first stage
+        return network.trained(table, truth, choice_gradient, epochs=8, rate=0.004, anchor=0.25, seed=seed)
+
+    return committee(train_one)
 
 
 def train_judge(ranked: list[Ranked], relation: str) -> Network:
@@ -117,7 +135,12 @@ def train_judge(ranked: list[Ranked], relation: str) -> Network:
         return leading(table, best), pick(item.lesson.truth[relation], best)
 
     table, truth = joined(map(examples, ranked))
-    return Network.untrained(table, 128).trained(table, truth, yes_no_gradient, epochs=12, rate=0.004, anchor=0.03)
+
+    def train_one(seed: int) -> Network:
+        network = Network.untrained(table, 96, seed)
+        return network.trained(table, truth, yes_no_gradient, epochs=10, rate=0.004, anchor=0.05, seed=seed)
+
+    return committee(train_one)
 
 
 def train(all_courses: list[Course]) -> dict[str, Network]:
@@ -138,7 +161,7 @@ def main(data: Path, index: Path) -> None:
     for with_model in (True, False):
         with one_blas_thread():
             all_courses = list(courses(corpora, held_out, LocalIndex(index), with_model))
-        save_networks(train(all_courses), shipped_path(with_model))
+            save_networks(train(all_courses), shipped_path(with_model))
         print("wrote", shipped_path(with_model))
 
 

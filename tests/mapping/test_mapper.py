@@ -72,6 +72,12 @@ def test_same(mapper, term, label):
     assert mapper.map(term).same[0].label == label
 
 
+def test_another_qualifier_is_no_near_spelling(write):
+    mapper = Mapper(write("t.csv", "label\ncankers (animals)\nrusts\n"), lang="en")
+    assert "near spelling" not in signals(mapper.map("cankers (plants)").same[0])
+    assert "near spelling" in signals(mapper.map("canker (animals)").same[0])
+
+
 def test_the_lexicon_knows_what_kind_of_thing_a_word_names(mapper):
     assert mapper.map("pelicans").broader[0].label == "birds"
 

@@ -63,14 +63,14 @@ class Network:
         return (active @ self.output + inputs @ self.direct).reshape(table.shape[:2]), inputs, active
 
     def trained(
-        self, table: Array, truth: Array, gradient: Gradient, *, epochs: int, rate: float, anchor: float
+        self, table: Array, truth: Array, gradient: Gradient, *, epochs: int, rate: float, anchor: float, seed: int = 0
     ) -> "Network":
         """A copy trained by Adam. `anchor` pulls the weights back to where they started."""
         start = {name: getattr(self, name) for name in ("hidden", "bias", "output", "direct")}
         weights = {name: values.copy() for name, values in start.items()}
         network = replace(self, **weights)
         momentum, variance = ({name: np.zeros_like(values) for name, values in start.items()} for _ in range(2))
-        random = np.random.default_rng(0)
+        random = np.random.default_rng(seed)
         orders = (random.permutation(len(table)) for _ in range(epochs))
         batches = [order[first : first + BATCH] for order in orders for first in range(0, len(order), BATCH)]
         for step, batch in enumerate(batches, 1):

@@ -31,6 +31,9 @@ def near_spellings(
     allowed = np.array([[min(MAX_EDITS, (len(letters) + 3) // LETTERS_PER_EDIT)] for letters in typed], np.uint8)
     for cell in np.flatnonzero(edits <= allowed).tolist():
         number, label = divmod(cell, edits.shape[1])
+        qualifier = phrases[number].qualifier
+        if qualifier and qualifier != parse_phrase(vocabulary.texts[label], language).qualifier:
+            continue  # "mercury (planet)" is no way to spell "mercury (element)"
         own, other = Counter(typed[number]), Counter(vocabulary.letters[label])
         changed = (own - other) + (other - own)
         # Another letter or digit often makes another thing (sulfite and sulfate); a swap rarely does.

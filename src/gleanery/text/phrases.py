@@ -22,6 +22,7 @@ class Phrase:
     stems: list[str]
     letters: str  # of the whole term as typed, to compare with initials
     initials: tuple[str, ...]
+    qualifier: list[str]  # the words in brackets
 
     @property
     def key(self) -> str:
@@ -42,7 +43,8 @@ def parse_phrase(text: str, language: Language) -> Phrase:
         if adjective := language.adjective_endings:  # then the first noun is the head
             end = next((i + 1 for i, word in enumerate(main[:end]) if not word.endswith(adjective)), end)
         ordered = main[end:] + main[:end]
-    ordered = words(" ".join(_QUALIFIER.findall(text))) + ordered
+    qualifier = words(" ".join(_QUALIFIER.findall(text)))
+    ordered = qualifier + ordered
     # The "A" of "vitamin A" is no article.
     content = [word for word in ordered if language.is_content(word) or word == main[-1]]
     content = [word[-MAX_LETTERS:] for word in content[-MAX_WORDS:]]
@@ -52,6 +54,7 @@ def parse_phrase(text: str, language: Language) -> Phrase:
         stems=[language.stem(word) for word in content],
         letters=fold("".join(main)),
         initials=tuple(fold(letters) for letters in sorted(initials) if len(letters) > 1),
+        qualifier=qualifier,
     )
 
 
