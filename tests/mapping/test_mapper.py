@@ -55,8 +55,10 @@ def test_head_word(mapper):
 
 
 def test_compound(town):
-    best = Mapper(town, lang="nl").map("fietspaden").broader[0]
-    assert (best.path, signals(best)[0]) == (["infrastructuur", "paden"], "compound ending")
+    answer = Mapper(town, lang="nl").map("fietspaden", explain=True)
+    leaders = {candidate.label: signals(candidate)[0] for candidate in answer.broader[:2]}
+    assert leaders == {"paden": "compound ending", "infrastructuur": "neighbours"}
+    assert labels(answer.methods.lexical) == ["paden"]
 
 
 @pytest.mark.parametrize(
