@@ -50,7 +50,7 @@ def test_head_word(lang, term, head):
 
 def test_compounds_split_at_known_words():
     german = LANGUAGES["de"]
-    splitter = CompoundSplitter(german, set(german.stems("Arbeit Markt Politik")))
+    splitter = CompoundSplitter(german, set(map(german.stem, ["arbeit", "markt", "politik"])))
     assert splitter.split("arbeitsmarktpolitik") == ("arbeits", "markt", "politik")
     assert splitter.split("kartoffel") == ("kartoffel",)
 

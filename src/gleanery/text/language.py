@@ -10,7 +10,7 @@ import Stemmer
 
 from gleanery import settings
 from gleanery.errors import SettingsError
-from gleanery.text.words import fold, words
+from gleanery.text.words import fold
 
 
 def primary_language(tag: str | None) -> str:
@@ -65,9 +65,6 @@ class Language:
 
     def is_content(self, word: str) -> bool:
         return word not in self._function_words
-
-    def stems(self, text: str) -> list[str]:
-        return [self.stem(word) for word in words(text)]
 
 
 def guess_language(text: str) -> str:
