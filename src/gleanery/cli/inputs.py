@@ -3,9 +3,14 @@
 import os
 import re
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from gleanery.cli.output import Complaints
 from gleanery.errors import InputError
 from gleanery.web.addresses import is_web_address, without_credentials
+
+if TYPE_CHECKING:
+    from gleanery.web import Fetcher, Page
 
 
 def clean(argument: str) -> str:
@@ -22,6 +27,17 @@ def read_inputs(arguments: list[str] | None, source: str | None = None, column: 
     from gleanery.editing import TermList
 
     return inputs + [term.text for term in TermList.read(source, column=column)]
+
+
+def given_pages(sources: list[str], fetcher: "Fetcher", failures: Complaints) -> list["Page"]:
+    """Those of --page that can be read."""
+    from gleanery.web.given import open_sources
+
+    sort_sources(sources := read_inputs(sources))
+    given = list(open_sources(sources, fetcher))
+    for error in filter(None, (one.error for one in given)):
+        failures.add(error)
+    return [one.page for one in given if one.page]
 
 
 def sort_sources(sources: list[str]) -> tuple[list[Path], list[str], list[InputError]]:

@@ -25,7 +25,7 @@ def migrate(
     output_format: FormatOption = Format.TEXT,
 ) -> None:
     """List the concepts that left or were deprecated, with the publisher's replacement or else ours."""
-    from gleanery import editing, export, tables
+    from gleanery import editing, export, saving, tables
     from gleanery.cli.spending import announce
     from gleanery.editing.migration import open_terms
     from gleanery.progress import log
@@ -34,7 +34,8 @@ def migrate(
     earlier, mapper = Thesaurus(old), mapper_options.open(new)
     sources = [earlier.source, mapper.thesaurus.source]
     if output:
-        export.check_output(output, sources, tables.EXTENSIONS)
+        saving.format_of(output, tables.EXTENSIONS)
+        saving.check_writable(output, sources)
     if mapper.searcher.metered:
         announce(mapper.estimate(open_terms(earlier, mapper).values()), mapper.searcher, ask=not mapper_options.yes)
     changes, failures = editing.migrate(earlier, mapper), Complaints()

@@ -6,10 +6,9 @@ import typer
 
 from gleanery.cli.options import AllowPrivateOption, DelayOption, OfflineOption, RefreshOption, TimeoutOption
 from gleanery.cli.output import Format, FormatOption, complain, write_json, write_line
-from gleanery.errors import GleaneryError, InputError
 
 if TYPE_CHECKING:
-    from gleanery.web import Document, Page
+    from gleanery.web import Document
 
 SHOWN_TAGS = 3
 
@@ -25,36 +24,21 @@ def page(
 ) -> None:
     """Show a page as Gleanery reads it. Several pages of a site also show its template."""
     from gleanery.cli.inputs import read_inputs, sort_sources
-    from gleanery.web import Fetcher, read_pages, template_weights
-    from gleanery.web.addresses import is_web_address, without_credentials
+    from gleanery.web import Fetcher, template_weights
+    from gleanery.web.given import open_sources
 
-    sources = read_inputs(sources)
-    _, urls, _ = sort_sources(sources)
+    sort_sources(sources := read_inputs(sources))
     fetcher = Fetcher(offline=offline, allow_private=allow_private, delay=delay, timeout=timeout, refresh=refresh)
-    fetched = fetcher.fetch_many(urls, trusted=True)
-    parsed = [
-        (without_credentials(source), _parse(found))
-        for source in sources
-        for found in ([next(fetched)] if is_web_address(source) else read_pages(source))
-    ]
-    weights = iter(template_weights([one for _, one in parsed if not isinstance(one, GleaneryError)]))
-    for source, document in parsed:
-        if isinstance(document, GleaneryError):
-            complain(document)
-            if output_format is Format.JSONL:
-                write_json({"url": source, "title": None, "lines": [], "links": [], "error": str(document)})
-        else:
-            (_write_record if output_format is Format.JSONL else _write_lines)(document, next(weights))
-    raise typer.Exit(int(any(isinstance(document, GleaneryError) for _, document in parsed)))
-
-
-def _parse(found: "Page | GleaneryError") -> "Document | GleaneryError":
-    if isinstance(found, GleaneryError):
-        return found
-    try:
-        return found.document
-    except InputError as error:
-        return InputError(f"{found.url}: {error}")
+    given = list(open_sources(sources, fetcher))
+    weights = iter(template_weights([one.page.document for one in given if one.page]))
+    for one in given:
+        if one.page:
+            (_write_record if output_format is Format.JSONL else _write_lines)(one.page.document, next(weights))
+            continue
+        complain(one.error)
+        if output_format is Format.JSONL:
+            write_json({"url": one.source, "title": None, "lines": [], "links": [], "error": one.error})
+    raise typer.Exit(int(any(one.error for one in given)))
 
 
 def _write_record(document: "Document", weights: list[float]) -> None:

@@ -32,7 +32,7 @@ def learn(
     output_format: FormatOption = Format.TEXT,
 ) -> None:
     """Search for a thesaurus's broader and related pairs, and keep the words that join them best."""
-    from gleanery import export
+    from gleanery import saving
     from gleanery.cli.spending import announce
     from gleanery.editing import learning
     from gleanery.progress import log
@@ -44,7 +44,7 @@ def learn(
     pairs = pairs or learning.default_pairs(mapper)
     if searcher.engines:
         path.parent.mkdir(parents=True, exist_ok=True)
-        export.check_output(path, formats=[path.suffix])
+        saving.check_writable(path)
     announce(searcher.estimate(pairs, len(searcher.metered)), searcher, ask=not mapper_options.yes)
     patterns = learning.learn_patterns(mapper, pairs=pairs, top=top)
     if not patterns:

@@ -6,12 +6,11 @@ import typer
 
 from gleanery.cli import options
 from gleanery.cli.output import Complaints, Format, FormatOption, write_json, write_line
-from gleanery.errors import GleaneryError, InputError
+from gleanery.errors import InputError
 from gleanery.limits import SITE_SECONDS
 
 if TYPE_CHECKING:
     from gleanery.sites import SiteAnswer
-    from gleanery.web import Fetcher, Page
 
 
 def site(
@@ -40,7 +39,7 @@ def site(
     output_format: FormatOption = Format.TEXT,
 ) -> None:
     """Say what a site is, in the words of pages that link to it. With no engine set up, it asks Wikipedia."""
-    from gleanery.cli.inputs import read_inputs
+    from gleanery.cli.inputs import given_pages, read_inputs
     from gleanery.cli.spending import announce
     from gleanery.search import Searcher
     from gleanery.sites.summariser import SiteSummariser, default_engine
@@ -55,7 +54,7 @@ def site(
     summariser = SiteSummariser(searcher, lang=lang, thesaurus=thesaurus, fetcher=fetcher, timeout=timeout)
     if len(set(inputs)) > 1:
         announce(summariser.estimate(len(set(inputs))), searcher, ask=not yes)
-    given = _given_pages(read_inputs(pages), fetcher, failures) if pages else None
+    given = given_pages(pages, fetcher, failures) if pages else None
     for answer in summariser.summarise_many(inputs, pages=given, limit=limit):
         if output_format is Format.JSONL:
             write_json(answer)
@@ -64,17 +63,6 @@ def site(
         if answer.error:
             failures.add(answer.error, answer.site)
     raise typer.Exit(int(failures.count > 0))
-
-
-def _given_pages(sources: list[str], fetcher: "Fetcher", failures: Complaints) -> list["Page"]:
-    from gleanery.cli.inputs import sort_sources
-    from gleanery.web import read_pages
-
-    paths, urls, missing = sort_sources(sources)
-    found = [*missing, *(page for path in paths for page in read_pages(path)), *fetcher.fetch_many(urls, trusted=True)]
-    for error in (page for page in found if isinstance(page, GleaneryError)):
-        failures.add(error)
-    return [page for page in found if not isinstance(page, GleaneryError)]
 
 
 def _write_answer(answer: "SiteAnswer", explain: bool) -> None:

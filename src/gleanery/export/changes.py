@@ -7,7 +7,7 @@ from pathlib import Path
 from gleanery import tables
 from gleanery.editing import Change
 from gleanery.editing.worksheet import BETWEEN_TERMS, alternatives
-from gleanery.export.files import format_of, save, table_bytes
+from gleanery.saving import format_of, save
 from gleanery.tables import Cell, Sheet
 
 _TITLES = ("change", "replacement", "relation", "source", "confidence", "alternatives", "replacement IRI", "notes")
@@ -17,7 +17,7 @@ def write_changes(path: str | PathLike[str], changes: list[Change], inputs: Sequ
     path = Path(path).expanduser()
     sheet = Sheet([["term", "old IRI"], *([change.label, change.iri] for change in changes)], header=0)
     added = dict(enumerate([_TITLES, *map(_cells, changes)]))
-    return save(path, table_bytes(format_of(path, tables.EXTENSIONS), sheet, added), inputs)
+    return save(path, tables.table_bytes(format_of(path, tables.EXTENSIONS), sheet, added), inputs)
 
 
 def _cells(change: Change) -> Sequence[Cell]:

@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from gleanery.sites.answer import Description, Form
-from gleanery.sites.identity import Site, publisher
+from gleanery.sites.identity import Site
 from gleanery.sites.rules import Rules, Wording
 from gleanery.text.words import CLOSE, OPEN, UNMARK, WORD, sentences, words
+from gleanery.web.addresses import publisher
 from gleanery.web.link_context import LinkContext, Mention
 from gleanery.web.names import starts_with_name, subject_of
 

@@ -9,9 +9,10 @@ from functools import partial
 from gleanery.errors import GleaneryError, SkippedError
 from gleanery.parallel import in_turns, until
 from gleanery.search import Engine, LocalIndex, Query, Results, Searcher
-from gleanery.sites.identity import Site, publisher
+from gleanery.sites.identity import Site
 from gleanery.sites.rules import BASE, Rules
 from gleanery.web import Fetcher, Page
+from gleanery.web.addresses import publisher
 from gleanery.web.link_context import Mention, mentions
 
 HITS = 20

@@ -1,8 +1,6 @@
 """Which addresses are a site, and who publishes a page."""
 
 import re
-from functools import cache
-from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
 from gleanery.errors import InputError
@@ -53,23 +51,6 @@ class Site:
 
     def owns(self, page: str) -> bool:
         return is_within(page, self.address) and self._parameters <= _parameters(page)
-
-
-def publisher(page: str, shared_hosts: dict[str, int]) -> str:
-    """The registered domain, or the account on a shared host. A file is a publisher of its own."""
-    if not (name := host(page) if is_web_address(page) else ""):
-        return page
-    if name in shared_hosts:
-        return f"{name}/{urlsplit(page).path.lower().strip('/').partition('/')[0]}"
-    is_number = ":" in name or name[-1].isdigit()
-    return name if is_number else str(_suffixes().privatesuffix(name) or name)
-
-
-@cache
-def _suffixes() -> Any:
-    from publicsuffixlist import PublicSuffixList
-
-    return PublicSuffixList()
 
 
 def _parameters(url: str) -> set[tuple[str, str]]:

@@ -1,10 +1,9 @@
 """What patterns/LANG/sites.toml says."""
 
-import re
 from functools import lru_cache
 
 from gleanery.errors import SettingsError
-from gleanery.text.language import Language, load_patterns, pattern_languages
+from gleanery.text.language import Language, any_of, load_patterns, pattern_languages
 from gleanery.text.words import words
 
 BASE = "en"  # its file has what holds in every language
@@ -20,7 +19,7 @@ class Wording:
         self.stop_words = frozenset(own.get("stop_words", ())) | self.language.stop_words | self.language.prepositions
         self.letters = frozenset(own.get("letters", ""))
         self.opinion, self.news, self.copula, self.homepage = (
-            _any_of(own.get(key, ())) for key in ("opinion", "news", "copula", "homepage")
+            any_of(own.get(key, ())) for key in ("opinion", "news", "copula", "homepage")
         )
 
     def stems(self, text: str) -> list[str]:
@@ -47,9 +46,3 @@ class Rules:
 
     def names_homepage(self, anchor: str) -> bool:
         return any(wording.homepage.fullmatch(anchor.strip(" .:[]()")) for wording in self._all)
-
-
-def _any_of(phrases: list[str]) -> re.Pattern[str]:
-    """Whole words; a * stands for any ending."""
-    choices = (re.escape(phrase).replace(r"\*", r"\w*") for phrase in sorted(phrases, key=len, reverse=True))
-    return re.compile(rf"(?<!\w)(?:{'|'.join(choices) or '(?!)'})(?!\w)", re.IGNORECASE)

@@ -1,7 +1,15 @@
 """CSV, TSV and xlsx, as people save them."""
 
 from gleanery.tables.reading import EXTENSIONS, HEADER_WITHIN_ROWS, Sheet, Table, read_sheets, read_tables
-from gleanery.tables.writing import Cell, check_fits_workbook, without_guard, write_separated, write_xlsx
+from gleanery.tables.writing import (
+    Cell,
+    check_fits_workbook,
+    new_table,
+    table_bytes,
+    without_guard,
+    write_separated,
+    write_xlsx,
+)
 
 __all__ = [
     "EXTENSIONS",
@@ -10,8 +18,10 @@ __all__ = [
     "Sheet",
     "Table",
     "check_fits_workbook",
+    "new_table",
     "read_sheets",
     "read_tables",
+    "table_bytes",
     "without_guard",
     "write_separated",
     "write_xlsx",

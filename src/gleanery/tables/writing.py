@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from gleanery.errors import InputError
@@ -18,6 +18,18 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 Cell = str | float  # a number is a share, shown as a percentage
 Additions = Mapping[int, Sequence[Cell]]  # by row, the header's too
+
+
+def table_bytes(kind: str, sheet: Sheet, added: Additions) -> bytes:
+    """`kind` is the extension of the file."""
+    if kind == ".xlsx":
+        return write_xlsx(sheet, added)
+    return write_separated(sheet, added, "\t" if kind == ".tsv" else sheet.separator)
+
+
+def new_table(kind: str, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> bytes:
+    added = dict(enumerate([header, *rows]))
+    return table_bytes(kind, Sheet([[] for _ in added], 0), added)
 
 
 def write_separated(sheet: Sheet, added: Additions, separator: str) -> bytes:

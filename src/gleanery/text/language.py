@@ -1,7 +1,9 @@
 """What patterns/ says about a language. A language without a folder there gets neutral rules."""
 
+import re
 import threading
 import tomllib
+from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -38,6 +40,12 @@ def load_patterns(lang: str, topic: str) -> dict[str, Any]:
             except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
                 raise SettingsError(f"{path}: {error}") from None
     return merged
+
+
+def any_of(phrases: Iterable[str]) -> re.Pattern[str]:
+    """Whole words; a * stands for any ending."""
+    choices = (re.escape(phrase).replace(r"\*", r"\w*") for phrase in sorted(phrases, key=len, reverse=True))
+    return re.compile(rf"(?<!\w)(?:{'|'.join(choices) or '(?!)'})(?!\w)", re.IGNORECASE)
 
 
 class Language:

@@ -3,6 +3,9 @@
 import base64
 import ipaddress
 import re
+from collections.abc import Container
+from functools import cache
+from typing import Any
 from urllib.parse import unquote, urlsplit
 
 _WEB = re.compile(r"https?://", re.IGNORECASE)
@@ -65,6 +68,23 @@ def site_prefix(site: str) -> str:
 def is_within(url: str, site: str) -> bool:
     prefix = site_prefix(site)
     return bool(prefix) and site_key(url).startswith(prefix)
+
+
+def publisher(page: str, shared_hosts: Container[str] = ()) -> str:
+    """The registered domain, or the account on a shared host. A file is a publisher of its own."""
+    if not (name := host(page) if is_web_address(page) else ""):
+        return page
+    if name in shared_hosts:
+        return f"{name}/{urlsplit(page).path.lower().strip('/').partition('/')[0]}"
+    is_number = ":" in name or name[-1].isdigit()
+    return name if is_number else str(_suffixes().privatesuffix(name) or name)
+
+
+@cache
+def _suffixes() -> Any:
+    from publicsuffixlist import PublicSuffixList
+
+    return PublicSuffixList()
 
 
 def is_public(ip: str) -> bool:
