@@ -9,6 +9,7 @@ from held_out import read_held_out
 from wordnet import Synset, read_wordnet
 
 from gleanery.arrays import Array, relation
+from gleanery.network import WEIGHTS
 from gleanery.text import lexicon, models
 from gleanery.text.embeddings import Embedder, unit
 from gleanery.text.language import Language
@@ -46,7 +47,7 @@ def main(data: Path) -> None:
                 senses[parse_phrase(word, language).key][number] = (1 + rank) ** -force
         keys = sorted(senses.keys() - {parse_phrase(term, language).key for term in held_out.terms[lang]})
         table = [np.average(vectors[list(senses[key])], axis=0, weights=list(senses[key].values())) for key in keys]
-        target = lexicon.WEIGHTS / f"lexicon-{lang}.keys"
+        target = WEIGHTS / f"lexicon-{lang}.keys"
         target.write_text("\n".join(keys), encoding="utf-8")
         np.save(target.with_suffix(".npy"), np.clip(np.round(np.array(table) * lexicon.SCALE), -127, 127).astype("i1"))
         print(lang, len(keys), "words")

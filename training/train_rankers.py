@@ -18,9 +18,9 @@ from gleanery.arrays import Array, largest, pick
 from gleanery.mapping.answer import RELATIONS
 from gleanery.mapping.confidence import JUDGED, confidence_features, leading
 from gleanery.mapping.features import stack
-from gleanery.mapping.network import Network, choice_gradient, save_networks, yes_no_gradient
 from gleanery.mapping.self_training import adapt, shipped_path
 from gleanery.mapping.stages import Chances, first_stage, second_stage, second_stage_inputs
+from gleanery.network import Network, choice_gradient, save_networks, yes_no_gradient
 from gleanery.parallel import cores, one_blas_thread, ordered_map
 from gleanery.search import Engine, LocalIndex
 from gleanery.text import models

@@ -11,9 +11,9 @@ import numpy as np
 from gleanery.arrays import Array, Linked, largest, pick
 from gleanery.mapping.answer import Relation
 from gleanery.mapping.features import Candidates, Features, stack
-from gleanery.mapping.network import Network, sigmoid
 from gleanery.mapping.space import Space
 from gleanery.mapping.stages import Chances
+from gleanery.network import Network, sigmoid
 
 JUDGED = 6  # the leading candidates that the judges are trained on
 SAME_SHARE = (0.3, 0.7)  # neither reading of a term is ever ruled out

@@ -11,10 +11,10 @@ from gleanery.mapping.decided import Lesson
 from gleanery.mapping.encoder import Projection
 from gleanery.mapping.extension import extend
 from gleanery.mapping.matcher import Matcher
-from gleanery.mapping.network import Network, load_networks, save_networks
 from gleanery.mapping.self_training import self_train, shipped_path
 from gleanery.mapping.space import Space, build_space
 from gleanery.mapping.vocabulary import Vocabulary, build_vocabulary
+from gleanery.network import Network, load_networks, save_networks
 from gleanery.text.embeddings import Embedder
 from gleanery.text.language import Language, load_patterns
 from gleanery.thesaurus import Thesaurus

@@ -10,10 +10,10 @@ from gleanery.arrays import Array, Linked, pick
 from gleanery.mapping.encoder import Encoder
 from gleanery.mapping.features import Candidates, Features, as_family, log_share, products
 from gleanery.mapping.likeness import Terms
-from gleanery.mapping.network import softmax
 from gleanery.mapping.poll import Poll
 from gleanery.mapping.research import SIGNALS, Findings, Snippet
 from gleanery.mapping.space import Space
+from gleanery.network import softmax
 from gleanery.text.embeddings import unit
 from gleanery.text.language import Language
 from gleanery.text.phrases import parse_phrase

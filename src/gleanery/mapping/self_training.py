@@ -14,13 +14,12 @@ from gleanery.mapping.answer import RELATIONS
 from gleanery.mapping.features import stack
 from gleanery.mapping.likeness import Terms
 from gleanery.mapping.matcher import Matcher
-from gleanery.mapping.network import Network, choice_gradient
 from gleanery.mapping.poll import CANDIDATES
 from gleanery.mapping.space import Space, build_space
 from gleanery.mapping.variants import make_variant
+from gleanery.network import WEIGHTS, Network, choice_gradient
 from gleanery.parallel import chunks, cores, one_blas_thread, ordered_map
 from gleanery.progress import progress
-from gleanery.text.lexicon import WEIGHTS
 from gleanery.text.phrases import parse_phrase
 
 HIDDEN_SHARE = 0.07  # hiding more at once would leave a thesaurus unlike the real one

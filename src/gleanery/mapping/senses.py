@@ -6,8 +6,8 @@ import numpy as np
 
 from gleanery.arrays import Array
 from gleanery.mapping.answer import Candidate, Evidence, by_confidence
-from gleanery.mapping.network import softmax
 from gleanery.mapping.prepared import Prepared
+from gleanery.network import softmax
 from gleanery.text.words import words
 from gleanery.thesaurus import Concept, Thesaurus
 from gleanery.thesaurus.concept import in_language

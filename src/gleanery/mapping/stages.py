@@ -5,7 +5,7 @@ import numpy as np
 from gleanery.arrays import Array
 from gleanery.mapping.answer import RELATIONS
 from gleanery.mapping.features import Candidates, Features, stack
-from gleanery.mapping.network import Network, softmax
+from gleanery.network import Network, softmax
 
 Chances = dict[str, Array]  # for each relation: how likely each candidate is the one, if there is one
 

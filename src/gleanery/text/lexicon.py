@@ -5,15 +5,14 @@ Sentence models know how words are used, but rarely that a heron is a wading bir
 
 from collections.abc import Sequence
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 
+from gleanery.network import WEIGHTS
 from gleanery.text.embeddings import Floats
 from gleanery.text.language import Language
 from gleanery.text.phrases import MIN_PART, Phrase, endings
 
-WEIGHTS = Path(__file__).parent.parent / "weights"
 SCALE = 256  # the vectors are stored as whole numbers
 HEAD_ONLY = 0.5  # the head word alone says less than the whole term
 

@@ -6,13 +6,15 @@ Unlike boosted trees it can start from shipped weights and adapt to however much
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
+from typing import Any, TypeAlias
 
 import numpy as np
-
-from gleanery.arrays import Array
+from numpy.typing import NDArray
 
 BATCH = 64
+WEIGHTS = Path(__file__).parent / "weights"
 
+Array: TypeAlias = NDArray[Any]
 Gradient = Callable[[Array, Array], Array]  # of a loss, from the scores and the truth
 
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gleanery.arrays import Linked, relation
-from gleanery.mapping.network import Network, choice_gradient, load_networks, save_networks
+from gleanery.network import Network, choice_gradient, load_networks, save_networks
 
 
 def test_learns_a_rule_that_is_not_linear(tmp_path):

@@ -1,0 +1,124 @@
+"""Train the networks that choose between readings on CrowdSpeech, and print their cross-validated word error rate."""
+
+import argparse
+import json
+import random
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from statistics import fmean
+
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+
+from gleanery.files import read_bytes
+from gleanery.network import WEIGHTS, Array, Network, choice_gradient, save_networks
+from gleanery.text.consensus import Aligner, Version
+from gleanery.text.consensus.alignment import place
+from gleanery.text.consensus.ballots import MAX_RIVALS, NOTHING
+from gleanery.text.consensus.choosing import ROUNDS, choose
+from gleanery.text.consensus.features import Readings
+from gleanery.text.consensus.frequency import Frequencies
+from gleanery.text.consensus.reputation import habits
+from gleanery.text.consensus.transcript import Transcript
+from gleanery.text.consensus.voting import Aligned
+
+HALVES = ("clean", "other")
+FOLDS = 5
+WIDTH = 96
+
+
+@dataclass
+class Lesson:
+    fold: int
+    aligned: Aligned
+    readings: Readings
+    gold: str
+
+
+def lessons(items: list[dict]) -> Iterator[Lesson]:
+    """Each text as it is, and once more as users bring theirs: fewer versions, unknown sources, any language."""
+    draw, batch = random.Random(0), Aligner()
+    prepared = [batch.prepare(item["versions"]) for item in items]
+    without_pairs = Frequencies("en", pairs=False)
+    for item, aligned in zip(items, prepared, strict=True):
+        alone = Aligner()
+        few = alone.prepare(draw.sample(item["versions"], min(draw.randint(2, 7), len(item["versions"]))))
+        if few and draw.random() < 0.5:
+            words = draw.choice([without_pairs, Frequencies(None)])
+            few = replace(few, words=words, shown=habits(few.poll, words))
+        for aligner, one in ((batch, aligned), (alone, few)):
+            if one and any(ballot.rivals for ballot in one.poll.kept):
+                yield Lesson(item["fold"], one, aligner.readings(one), item["gold"])
+
+
+def examples(lesson: Lesson, earlier: list[Network]) -> Iterator[tuple[Array, Array]]:
+    """For each disputed word that some version has right: its rows, and 1 for right, 0 for wrong, -1 for padding."""
+    poll, gold = lesson.aligned.poll, Transcript(lesson.gold)
+    columns = place([ballot.column for ballot in poll.ballots], len(poll.order), gold)
+    truth = dict(zip(columns, gold.keys, strict=True))
+    table, first = lesson.readings.table(choose(poll, lesson.readings, earlier)[0]), 0
+    for ballot in poll.kept:
+        right, rows = truth.get(ballot.column, NOTHING), table[first : (first := first + len(ballot.rivals))]
+        if right in ballot.rivals:
+            marks = [int(key == right) for key in ballot.rivals] + [-1] * (MAX_RIVALS - len(rows))
+            yield np.pad(rows, ((0, MAX_RIVALS - len(rows)), (0, 0))), np.array(marks)
+
+
+def gradient(scores: Array, truth: Array) -> Array:
+    return choice_gradient(np.where(truth < 0, -1e9, scores), truth > 0)
+
+
+def train(taught: list[Lesson]) -> list[Network]:
+    networks: list[Network] = []
+    for _ in ROUNDS:
+        table, truth = map(
+            np.array, zip(*(one for lesson in taught for one in examples(lesson, networks)), strict=True)
+        )
+        untrained = Network.untrained(table[:, :2], WIDTH)
+        networks.append(untrained.trained(table, truth, gradient, epochs=8, rate=0.003, anchor=0.1))
+    return networks
+
+
+def error_rate(text: str | None, gold: str) -> float:
+    ours, theirs = (re.findall(r"\w+(?:'\w+)*", one.lower().replace("’", "'")) for one in (text or "", gold))
+    return 100 * Levenshtein.distance(ours, theirs) / len(theirs)
+
+
+def cross_validate(halves: dict[str, list[dict]], taught: list[Lesson]) -> None:
+    rates: dict[tuple[str, str], list[float]] = {(half, way): [] for half in halves for way in ("batch", "alone")}
+    for fold in range(FOLDS):
+        networks = train([lesson for lesson in taught if lesson.fold != fold])
+        for half, items in halves.items():
+            batch = Aligner(networks=networks)
+            for item, aligned in zip(items, [batch.prepare(item["versions"]) for item in items], strict=True):
+                if item["fold"] == fold:
+                    rates[half, "batch"].append(error_rate(batch.vote(aligned).text, item["gold"]))
+                    alone = Aligner(networks=networks).align(item["versions"])
+                    rates[half, "alone"].append(error_rate(alone.text, item["gold"]))
+    for (half, way), values in rates.items():
+        print(f"{half}, {way}: {fmean(values):.2f}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--cross-validate", action="store_true", help="print error rates, and save nothing")
+    arguments = parser.parse_args()
+    halves = {}
+    for half in HALVES:
+        halves[half] = list(
+            map(json.loads, read_bytes(arguments.data / "lyrics" / f"crowdspeech-{half}.jsonl.gz").splitlines())
+        )
+        for number, item in enumerate(halves[half]):
+            item.update(fold=number % FOLDS, versions=[Version(**version) for version in item["versions"]])
+    taught = [lesson for items in halves.values() for lesson in lessons(items)]
+    if arguments.cross_validate:
+        cross_validate(halves, taught)
+    else:
+        save_networks(dict(zip(ROUNDS, train(taught), strict=True)), WEIGHTS / "consensus.npz")
+
+
+if __name__ == "__main__":
+    main()
