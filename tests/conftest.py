@@ -37,6 +37,7 @@ def shared_home(tmp_path_factory):
             patch.delenv(name)
         patch.setenv("GLEANERY_HOME", str(tmp_path_factory.mktemp("home")))
         patch.setenv("GLEANERY_MODEL", "none")
+        patch.setenv("GLEANERY_LRCLIB_URL", "unset")  # a test that forgets its server must not reach the real one
         patch.setenv("GLEANERY_HOST_DELAY", "0")
         yield
 
@@ -153,10 +154,10 @@ class Visit(BaseHTTPRequestHandler):
 class Server(ThreadingHTTPServer):
     request_queue_size = 128
 
-    def __init__(self, routes, tls=None):
-        super().__init__(("127.0.0.1", 0), Visit)
+    def __init__(self, routes, tls=None, address="127.0.0.1"):
+        super().__init__((address, 0), Visit)
         self.routes, self.visits = routes, []
-        self.url = f"http{'s' if tls else ''}://127.0.0.1:{self.server_port}"
+        self.url = f"http{'s' if tls else ''}://{address}:{self.server_port}"
         if tls:
             self.socket = tls.wrap_socket(self.socket, server_side=True)
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
@@ -176,8 +177,8 @@ def serve(home, monkeypatch):
     monkeypatch.setattr(pace, "FIRST_BACKOFF", 0.01)
     started = []
 
-    def start(routes, tls=None):
-        started.append(Server(routes, tls))
+    def start(routes, tls=None, address="127.0.0.1"):
+        started.append(Server(routes, tls, address))
         return started[-1]
 
     yield start

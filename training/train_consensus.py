@@ -5,7 +5,7 @@ import json
 import random
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 
@@ -16,13 +16,12 @@ from gleanery.files import read_bytes
 from gleanery.network import WEIGHTS, Array, Network, choice_gradient, save_networks
 from gleanery.text.consensus import Aligner, Version
 from gleanery.text.consensus.alignment import place
-from gleanery.text.consensus.ballots import MAX_RIVALS, NOTHING
+from gleanery.text.consensus.ballots import MAX_RIVALS, NOTHING, Poll
 from gleanery.text.consensus.choosing import ROUNDS, choose
 from gleanery.text.consensus.features import Readings
 from gleanery.text.consensus.frequency import Frequencies
-from gleanery.text.consensus.reputation import habits
+from gleanery.text.consensus.reputation import Reputation, habits
 from gleanery.text.consensus.transcript import Transcript
-from gleanery.text.consensus.voting import Aligned
 
 HALVES = ("clean", "other")
 FOLDS = 5
@@ -32,30 +31,31 @@ WIDTH = 96
 @dataclass
 class Lesson:
     fold: int
-    aligned: Aligned
+    poll: Poll
     readings: Readings
     gold: str
 
 
 def lessons(items: list[dict]) -> Iterator[Lesson]:
-    """Each text as it is, and once more as users bring theirs: fewer versions, unknown sources, any language."""
+    """Each text as it is, and twice more as users bring theirs: fewer versions, unknown sources, any language."""
     draw, batch = random.Random(0), Aligner()
     prepared = [batch.prepare(item["versions"]) for item in items]
-    without_pairs = Frequencies("en", pairs=False)
-    for item, aligned in zip(items, prepared, strict=True):
-        alone = Aligner()
-        few = alone.prepare(draw.sample(item["versions"], min(draw.randint(2, 7), len(item["versions"]))))
-        if few and draw.random() < 0.5:
-            words = draw.choice([without_pairs, Frequencies(None)])
-            few = replace(few, words=words, shown=habits(few.poll, words))
-        for aligner, one in ((batch, aligned), (alone, few)):
-            if one and any(ballot.rivals for ballot in one.poll.kept):
-                yield Lesson(item["fold"], one, aligner.readings(one), item["gold"])
+    other_languages = [Frequencies("en", pairs=False), Frequencies(None)]
+    for item, whole in zip(items, prepared, strict=True):
+        known = dict(zip(whole.sources, batch.reputation.elsewhere(whole.sources, whole.shown), strict=True))
+        few, alone = (Aligner().prepare(draw.sample(item["versions"], draw.randint(2, most))) for most in (5, 6))
+        for aligned in (whole, few, alone):
+            if aligned and any(ballot.rivals for ballot in aligned.poll.kept):
+                words = draw.choice(other_languages) if aligned is not whole and draw.random() < 0.4 else aligned.words
+                shown = habits(aligned.poll, words)
+                history = [known[source] for source in aligned.sources]
+                history = Reputation().elsewhere(aligned.sources, shown) if aligned is alone else np.array(history)
+                yield Lesson(item["fold"], aligned.poll, Readings(aligned.poll, words, shown, history), item["gold"])
 
 
 def examples(lesson: Lesson, earlier: list[Network]) -> Iterator[tuple[Array, Array]]:
     """For each disputed word that some version has right: its rows, and 1 for right, 0 for wrong, -1 for padding."""
-    poll, gold = lesson.aligned.poll, Transcript(lesson.gold)
+    poll, gold = lesson.poll, Transcript(lesson.gold)
     columns = place([ballot.column for ballot in poll.ballots], len(poll.order), gold)
     truth = dict(zip(columns, gold.keys, strict=True))
     table, first = lesson.readings.table(choose(poll, lesson.readings, earlier)[0]), 0

@@ -29,24 +29,29 @@ if TYPE_CHECKING:
         read_reviewed,
     )
     from gleanery.export import write_answers
+    from gleanery.lyrics import Lyrics, LyricsFinder, MusicFolder, Track
     from gleanery.mapping import Answer, Candidate, Decision, Decisions, Evidence, Finding, Mapper, Methods, Term
     from gleanery.search import Abilities, Engine, Estimate, Hit, LocalIndex, Query, Results, Searcher
     from gleanery.sites import Description, SiteAnswer, SiteSummariser, Topic
+    from gleanery.text.consensus import Aligner, Consensus, Dispute, Reading, Version, consensus
     from gleanery.thesaurus import Concept, Problem, Thesaurus, check_thesaurus
     from gleanery.web import Block, Document, Element, Fetcher, Line, Link, Page, read_pages, template_weights
 
 __version__ = "0.1.0"
 __all__ = [
     "Abilities",
+    "Aligner",
     "Answer",
     "Block",
     "BusyError",
     "Candidate",
     "Change",
     "Concept",
+    "Consensus",
     "Decision",
     "Decisions",
     "Description",
+    "Dispute",
     "Document",
     "Element",
     "Engine",
@@ -63,12 +68,16 @@ __all__ = [
     "Line",
     "Link",
     "LocalIndex",
+    "Lyrics",
+    "LyricsFinder",
     "Mapper",
     "Methods",
     "ModelError",
+    "MusicFolder",
     "Page",
     "Problem",
     "Query",
+    "Reading",
     "RefusedError",
     "Results",
     "Review",
@@ -83,7 +92,10 @@ __all__ = [
     "Thesaurus",
     "ThesaurusError",
     "Topic",
+    "Track",
+    "Version",
     "check_thesaurus",
+    "consensus",
     "evaluate",
     "learn_patterns",
     "migrate",
@@ -92,11 +104,12 @@ __all__ = [
     "template_weights",
     "write_answers",
 ]
+_LAYERS = ("web", "search", "thesaurus", "text.consensus", "mapping", "sites", "lyrics", "editing", "export")
 
 
 def __getattr__(name: str) -> object:
     """Import a layer when it is first used, so that the command starts quickly."""
-    for layer in ("web", "search", "thesaurus", "mapping", "sites", "editing", "export") if name in __all__ else ():
+    for layer in _LAYERS if name in __all__ else ():
         if name in (module := import_module(f"gleanery.{layer}")).__all__:
             return getattr(module, name)
     raise AttributeError(f"module 'gleanery' has no attribute '{name}'")

@@ -3,6 +3,7 @@
 import gzip
 import lzma
 import os
+import sys
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -86,6 +87,31 @@ def decode(data: bytes, name: object) -> str:
 
 def read_text(path: Path) -> str:
     return decode(read_bytes(path), path)
+
+
+def list_files(path: Path) -> Iterator[Path | InputError]:
+    """A file, or the files in and below a folder, without the hidden ones."""
+    if not path.is_dir():
+        yield path
+        return
+    unreadable: list[OSError] = []
+    for folder, subfolders, names in os.walk(path, onerror=unreadable.append):
+        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
+        found = (Path(folder, name) for name in sorted(names) if not name.startswith("."))
+        yield from filter(Path.is_file, found)
+    yield from (InputError(f"cannot read {error.filename}: {error.strerror}") for error in unreadable)
+
+
+def read_input(source: str | os.PathLike[str]) -> tuple[str, bytes]:
+    """The name and content of a file, or of standard input for "-"."""
+    if source == "-":
+        return "standard input", read_limited(sys.stdin.buffer, "standard input")
+    return shown(path := Path(source).expanduser()), read_bytes(path)
+
+
+def shown(path: PurePath) -> str:
+    """A name that is not valid in the locale arrives with surrogates, which no output can hold."""
+    return os.fsencode(path).decode("utf-8", "replace")
 
 
 def write_whole(path: Path, data: bytes, *, private: bool = False) -> None:

@@ -109,7 +109,7 @@ def _parsed(content: bytes) -> dict[str, Any]:
 
 def _is_known(name: str) -> bool:
     engine, _, suffix = name.partition("_")
-    if name in NAMES or (engine in WEB_ENGINES and suffix in ENGINE_SUFFIXES):
+    if name in NAMES or (engine in (*WEB_ENGINES, "lrclib") and suffix in ENGINE_SUFFIXES):
         return True
     from importlib.metadata import entry_points
 

@@ -176,3 +176,20 @@ def test_a_site_is_summarised_through_searx_and_a_page_server(run, searxng, sear
 def test_with_nothing_set_up_a_site_is_summarised_by_its_wiki_article(run, wikipedia, home):
     done = run("site", "trust.test", "--allow-private", GLEANERY_WIKIPEDIA_URL=wikipedia)
     assert "The Owl Trust is a charity that rescues injured owls." in done.out
+
+
+def test_lyrics_from_the_query_to_the_consensus(run, searxng, searx_folder, serve):
+    song = "The ferry leaves at break of day\nWith lanterns on the rail\n\nThe gulls are crying in the bay\nTo chase a sail"
+    title = "The Tin Herons - Paper Sail Lyrics"
+    texts = [song.replace("ferry", "fairy"), song.replace("gulls", "girls"), song.replace("rail", "trail")]
+    texts.append("Here is a song of another kind\n" * 5)
+    forms = ["<pre>{}</pre>", "<div>{}</div>", "<p>{}</p><p>Written by A. Heron</p>", "<p>{}</p>"]
+    with closing(sqlite3.connect(searx_folder / "pages.db")) as database, database:
+        for number, (text, form) in enumerate(zip(texts, forms, strict=True), 1):
+            body = form.format(text.replace("\n", "<br>") if number > 1 else text)
+            site = serve({"/song": f"<title>{title}</title>{body}"}, address=f"127.0.0.{number}")
+            database.execute("INSERT INTO pages VALUES (?, ?, ?)", [f"{site.url}/song", title, text])
+    arguments = ["--engine", "searxng", "--no-lrclib", "--allow-private", "--format", "jsonl"]
+    [answer] = run("lyrics", "The Tin Herons", "Paper Sail (Live)", *arguments, GLEANERY_SEARXNG_URL=searxng).rows
+    assert (answer["text"], len(answer["sources"]), len(answer["rejected"])) == (song, 3, 1)
+    assert [dispute["text"] for dispute in answer["disputed"]] == ["ferry", "rail", "gulls"]

@@ -11,9 +11,11 @@ import typer
 
 from gleanery import __version__
 from gleanery.cli import (
+    align,
     decisions,
     engines,
     index,
+    lyrics,
     mapping,
     migrate,
     page,
@@ -40,6 +42,8 @@ app = typer.Typer(
 )
 app.command("map")(mapping.map_terms)
 app.command("review")(review.review)
+app.command("lyrics")(lyrics.lyrics)
+app.command("align")(align.align)
 app.command("site")(site.site)
 app.command("search")(search.search)
 app.command("page")(page.page)

@@ -58,3 +58,12 @@ BaseIriOption = Annotated[
     str | None, typer.Option("--base-iri", metavar="IRI", help="What the IRIs of new concepts in SKOS start with.")
 ]
 YesOption = Annotated[bool, typer.Option("--yes", "-y", help="Start a paid or long run without asking.")]
+PagesOption = Annotated[
+    list[str] | None, typer.Option("--page", metavar="FILE_OR_URL", help="Read these pages and search for none.")
+]
+TopicsOption = Annotated[
+    str | None, typer.Option("--thesaurus", "-t", metavar="FILE_OR_NAME", help="Give its concepts as topics.")
+]
+ConsensusOutputOption = Annotated[
+    Path | None, typer.Option("--output", "-o", metavar="FILE", help=".txt, .jsonl, or .html with the differences.")
+]

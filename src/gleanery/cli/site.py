@@ -19,13 +19,9 @@ def site(
         str | None, typer.Option("--input", "-i", metavar="FILE", help="One address a line, or a table; - is stdin.")
     ] = None,
     column: Annotated[str | None, typer.Option(metavar="NAME", help="The table's column with the addresses.")] = None,
-    pages: Annotated[
-        list[str] | None, typer.Option("--page", metavar="FILE_OR_URL", help="Read these pages and search for none.")
-    ] = None,
+    pages: options.PagesOption = None,
     lang: Annotated[str | None, typer.Option("--lang", "-l", metavar="CODE", help="The language to prefer.")] = None,
-    thesaurus: Annotated[
-        str | None, typer.Option("--thesaurus", "-t", metavar="FILE_OR_NAME", help="Give its concepts as topics.")
-    ] = None,
+    thesaurus: options.TopicsOption = None,
     engine: options.EngineOption = None,
     index: options.IndexOption = None,
     timeout: Annotated[float, typer.Option(min=0, max=3600, metavar="SECONDS", help="For each site.")] = SITE_SECONDS,

@@ -120,7 +120,7 @@ class _Reader:
         self._thesaurus, self._lang, self._all_rows = thesaurus, lang, all_rows
         self._marks = {
             label_key(word): mark
-            for language in pattern_languages()
+            for language in pattern_languages("review")
             for mark, words in load_patterns(language, "review").items()
             for word in words
         }

@@ -1,10 +1,9 @@
 """Terms as users bring them, each tied to its row so that the table can be given back."""
 
 import re
-import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from os import PathLike, fspath
+from os import PathLike
 from pathlib import Path
 
 from gleanery import files, tables
@@ -45,8 +44,7 @@ class TermList:
     ) -> "TermList":
         """A table, or one term a line; "-" is standard input."""
         path = None if source == "-" else Path(source).expanduser()
-        name = fspath(path or "standard input")
-        data = files.read_bytes(path) if path else files.read_limited(sys.stdin.buffer, name)
+        name, data = files.read_input(source)
         if files.extension(name) in (".xls", ".ods"):
             raise InputError(f"{name}: this kind of workbook is not read; save it as xlsx or CSV")
         if column or context_column or sheet or files.extension(name) in tables.EXTENSIONS:

@@ -2,16 +2,12 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from datetime import date
 from functools import lru_cache
 
-import jinja2
-
-from gleanery import __version__
+from gleanery.export.pages import render
 from gleanery.mapping import Answer
 from gleanery.mapping.answer import WORTH_SHOWING
 from gleanery.thesaurus import Thesaurus
-from gleanery.web.addresses import is_web_address
 
 LEVELS = 4  # above the term
 NEIGHBOURS = 4
@@ -29,18 +25,13 @@ class Node:
 
 
 def as_report(answers: list[Answer], thesaurus: Thesaurus) -> str:
-    pages = jinja2.Environment(
-        loader=jinja2.PackageLoader("gleanery.export"), autoescape=True, trim_blocks=True, lstrip_blocks=True
-    )
-    pages.tests["web_address"] = lambda address: is_web_address(address or "")
-    return pages.get_template("report.html").render(
+    return render(
+        "report.html",
         answers=answers,
         picture=_Pictures(thesaurus).draw,
         counts=Counter(answer.status for answer in answers),
         thesaurus=thesaurus.name,
         worth_showing=WORTH_SHOWING,
-        version=__version__,
-        today=date.today(),
     )
 
 

@@ -1,7 +1,9 @@
 """The contract that every search engine meets: a query in, hits out."""
 
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol
+
+Field = Literal["title", "anchor"]  # a page's title, or the text of links to it
 
 
 @dataclass(frozen=True)
@@ -16,6 +18,7 @@ class Query:
     not_sites: tuple[str, ...] = ()
     links_to: str | None = None  # a site that the page must link to
     words: tuple[str, ...] = ()  # they steer a web engine, and a hit need not show them
+    field: Field | None = None  # where all of this should stand; an engine that lacks the field ignores it
     cursor: Any = None  # `Results.more` of the page before
 
 
@@ -41,6 +44,7 @@ class Abilities:
     phrases: bool = False  # every hit has the phrases, so they need no check on our side
     alternatives: bool = False  # it takes several `any_of` in one request
     links: bool = False  # it takes `links_to`
+    fields: tuple[Field, ...] = ()
     hit_counts: bool = False  # it fills in `Results.total`
     unmetered: bool = False  # it is the user's own index: requests are not cached, paced or counted
     storable: bool = False  # its terms allow keeping results

@@ -49,7 +49,9 @@ class LocalIndex:
     """The index in `folder`: by default the one in the settings, else one in the data folder."""
 
     name = "local"
-    abilities = Abilities(phrases=True, alternatives=True, links=True, hit_counts=True, unmetered=True, storable=True)
+    abilities = Abilities(
+        phrases=True, alternatives=True, fields=("title",), links=True, hit_counts=True, unmetered=True, storable=True
+    )
 
     def __init__(self, folder: str | PathLike[str] | None = None, *, create: bool = False) -> None:
         self.folder = Path(folder or settings.setting("index") or settings.home() / "index").expanduser()
@@ -164,4 +166,5 @@ def _render(query: Query) -> str:
         return [f'"{" ".join(found)}"' for phrase in phrases if (found := WORD.findall(tidy(phrase)))]
 
     alternatives = quoted(query.any_of)
-    return " AND ".join(quoted(query.phrases) + ([f"({' OR '.join(alternatives)})"] if alternatives else []))
+    wanted = " AND ".join(quoted(query.phrases) + ([f"({' OR '.join(alternatives)})"] if alternatives else []))
+    return f"title : ({wanted})" if wanted and query.field == "title" else wanted

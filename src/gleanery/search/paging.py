@@ -21,6 +21,8 @@ class Pager:
     def collect(self, query: Query) -> Outcome:
         """Errors and warnings start with the engine's name."""
         name, abilities = self.engine.name, self.engine.abilities
+        if query.field not in (None, *abilities.fields):
+            query = replace(query, field=None)
         try:
             takes_all = abilities.unmetered and abilities.alternatives
             parts = [query] if takes_all else split(query, abilities)[: self.requests]

@@ -49,11 +49,12 @@ class Searcher:
         self._budget = Budget(None if limit is None else int(limit))
         self._offline = offline or settings.flag("offline")
         self._own = [engine for engine in self.engines if engine.abilities.unmetered]
-        self.metered = [
-            Metered(engine, self._budget, self._offline, refresh)
-            for engine in self.engines
-            if not engine.abilities.unmetered
-        ]
+        self._refresh = refresh
+        self.metered = [self.meter(engine) for engine in self.engines if not engine.abilities.unmetered]
+
+    def meter(self, engine: Engine) -> Metered:
+        """The engine with a cache and a pace, within this searcher's limit of requests."""
+        return Metered(engine, self._budget, self._offline, self._refresh)
 
     @property
     def requests(self) -> int:

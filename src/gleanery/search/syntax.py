@@ -14,6 +14,8 @@ _SAFE = re.compile(r"[^\W_](?:[\w+#]|[^\x00-\x7f\s\u2000-\u206f«»＂]|[./'&-](
 
 def render(query: Query, *, sites: bool = True) -> str:
     parts = WORD.findall(" ".join(query.words).lower()) + list(filter(None, map(_quoted, query.phrases)))
+    if query.field:
+        parts = [f"in{query.field}:{part}" for part in parts]
     alternatives = " OR ".join(filter(None, map(_quoted, query.any_of)))
     parts.append(f"({alternatives})" if parts and " OR " in alternatives else alternatives)
     if sites:  # the engine gets the domain; the path is checked on our side

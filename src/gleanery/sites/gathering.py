@@ -1,6 +1,5 @@
 """Finding the pages that link to a site, and reading those that come in time."""
 
-import re
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -9,6 +8,7 @@ from functools import partial
 from gleanery.errors import GleaneryError, SkippedError
 from gleanery.parallel import in_turns, until
 from gleanery.search import Engine, LocalIndex, Query, Results, Searcher
+from gleanery.search.templates import from_template
 from gleanery.sites.identity import Site
 from gleanery.sites.rules import BASE, Rules
 from gleanery.web import Fetcher, Page
@@ -18,7 +18,6 @@ from gleanery.web.link_context import Mention, mentions
 HITS = 20
 PAGES_PER_ROUND = 30
 PAGES_PER_PUBLISHER = 8
-_TEMPLATE_PART = re.compile(r'"([^"]*)"|-site:(\S+)|(\S+)')
 
 
 @dataclass
@@ -68,7 +67,8 @@ class Gatherer:
 
         first = searches(Query(links_to=site.address, lang=self._lang, limit=HITS), links=True)
         for templates in self._rules.wording(self._lang or BASE).queries:
-            queries = (_query(template, site, self._lang) for template in templates)
+            values, base = {"site": site.written, "domain": site.address}, Query(lang=self._lang, limit=HITS)
+            queries = (from_template(template, values, base) for template in templates)
             yield first + [search for query in queries for search in searches(query, links=False)]
             first = []
 
@@ -98,13 +98,3 @@ class Gatherer:
                 gathered.unread.append(str(outcome))
             else:
                 gathered.mentions += outcome
-
-
-def _query(template: str, site: Site, lang: str | None) -> Query:
-    """The template is parsed first, so that nothing in an address can act as an operator."""
-    parts = [
-        [text.replace("{site}", site.written).replace("{domain}", site.address) for text in kind if text]
-        for kind in zip(*_TEMPLATE_PART.findall(template), strict=True)
-    ]
-    phrases, not_sites, words = map(tuple, parts or ((), (), ()))
-    return Query(phrases, words=words, not_sites=not_sites, lang=lang, limit=HITS)

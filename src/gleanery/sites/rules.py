@@ -29,7 +29,7 @@ class Wording:
 class Rules:
     def __init__(self) -> None:
         self.wording = lru_cache(maxsize=None)(Wording)
-        self._all = list(map(self.wording, pattern_languages()))
+        self._all = list(map(self.wording, sorted({*pattern_languages(), *pattern_languages("sites")})))
         self.shared_hosts: dict[str, int] = load_patterns(BASE, "sites")["shared_hosts"]
 
     def language_of(self, text: str, page_lang: str) -> Wording:

@@ -2,14 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from gleanery.sites.answer import Description, Topic
 from gleanery.sites.identity import Site
-from gleanery.text.language import Language
 from gleanery.text.tokens import Tokens
 from gleanery.thesaurus import Thesaurus
-from gleanery.thesaurus.finder import LabelFinder
+from gleanery.thesaurus.finder import concept_finder
 
 MIN_PUBLISHERS = 2
 MAX_TOPICS = 10
@@ -19,7 +18,7 @@ class TopicFinder:
     def __init__(self, thesaurus: Thesaurus, lang: str | None) -> None:
         self._thesaurus = thesaurus
         self._lang = lang if lang in thesaurus.languages else thesaurus.language()
-        self._finder = lru_cache(maxsize=None)(self._make_finder)
+        self._finder = lru_cache(maxsize=None)(partial(concept_finder, thesaurus))
 
     def find(
         self, descriptions: Sequence[Description], site: Site
@@ -38,11 +37,7 @@ class TopicFinder:
         return topics, lambda one: sum(agreed.get(concept, 0) for concept in found.get(one.text, ())) / total
 
     def _concepts(self, description: Description, site: Site) -> set[int]:
-        finder, language = self._finder(description.lang)
-        tokens = Tokens(description.text, language)
+        finder = self._finder(description.lang)
+        tokens = Tokens(description.text, finder.language)
         found = finder.find(tokens, 0, len(tokens.stems))
         return {one.concept for one in found if "".join(tokens.lower[one.start : one.end]) not in site.names}
-
-    def _make_finder(self, lang: str) -> tuple[LabelFinder, Language]:
-        labels = ((number, label) for number, concept in enumerate(self._thesaurus) for label in concept.labels(lang))
-        return LabelFinder(labels, language := Language(lang)), language

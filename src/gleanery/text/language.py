@@ -25,8 +25,8 @@ def _folders() -> list[Path]:
     return [*([Path(own).expanduser()] if own else []), settings.bundled("patterns")]
 
 
-def pattern_languages() -> list[str]:
-    return sorted({path.parent.name for folder in _folders() for path in folder.glob("*/*.toml")})
+def pattern_languages(topic: str = "words") -> list[str]:
+    return sorted({path.parent.name for folder in _folders() for path in folder.glob(f"*/{topic}.toml")})
 
 
 def load_patterns(lang: str, topic: str) -> dict[str, Any]:

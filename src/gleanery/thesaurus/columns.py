@@ -19,7 +19,7 @@ class Column(NamedTuple):
 class ColumnNames:
     def __init__(self) -> None:
         self._known: dict[str, Column] = {}
-        for lang in pattern_languages():
+        for lang in pattern_languages("columns"):
             for key, names in load_patterns(lang, "columns").items():
                 role = key.removesuffix("_list")
                 for rank, name in enumerate(names):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from gleanery.text.language import Language
 from gleanery.text.phrases import without_qualifier
 from gleanery.text.tokens import Tokens
+from gleanery.thesaurus.concept import Concept
 
 
 class Occurrence(NamedTuple):
@@ -17,6 +18,7 @@ class Occurrence(NamedTuple):
 
 class LabelFinder:
     def __init__(self, labels: Iterable[tuple[int, str]], language: Language) -> None:
+        self.language = language
         self._concepts: dict[tuple[str, ...], dict[int, str | None]] = defaultdict(dict)
         self._lengths: dict[str, set[int]] = defaultdict(set)
         for concept, label in labels:
@@ -39,3 +41,9 @@ class LabelFinder:
                     step = length
                     break
             start += step
+
+
+def concept_finder(concepts: Iterable[Concept], lang: str) -> LabelFinder:
+    """For all labels in a language. A concept's number is its position."""
+    labels = ((number, label) for number, concept in enumerate(concepts) for label in concept.labels(lang))
+    return LabelFinder(labels, Language(lang))

@@ -1,7 +1,6 @@
 """Pages from files and folders: HTML, Markdown, text, JSON Lines and WARC, each plain or packed."""
 
 import codecs
-import os
 from collections.abc import Callable, Iterator
 from os import PathLike
 from pathlib import Path
@@ -31,7 +30,7 @@ def read_pages(path: str | PathLike[str], on_progress: Callable[[float], None] =
 
     `on_progress` is told how many more bytes of the files have been read.
     """
-    for file in _list_files(given := Path(path).expanduser()):
+    for file in files.list_files(given := Path(path).expanduser()):
         if isinstance(file, InputError):
             yield file
         elif _is_wanted(file, given):
@@ -41,24 +40,11 @@ def read_pages(path: str | PathLike[str], on_progress: Callable[[float], None] =
                 yield error
 
 
-def _list_files(path: Path) -> Iterator[Path | InputError]:
-    """A file, or the files in and below a folder, without the hidden ones."""
-    if not path.is_dir():
-        yield path
-        return
-    unreadable: list[OSError] = []
-    for folder, subfolders, names in os.walk(path, onerror=unreadable.append):
-        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
-        found = (Path(folder, name) for name in sorted(names) if not name.startswith("."))
-        yield from filter(Path.is_file, found)
-    yield from (InputError(f"cannot read {error.filename}: {error.strerror}") for error in unreadable)
-
-
 def survey(paths: list[Path]) -> tuple[int, int]:
     """The bytes that `read_pages` will read, and how many files it will pass over."""
     size = others = 0
     for path in paths:
-        for file in _list_files(path):
+        for file in files.list_files(path):
             if isinstance(file, Path):
                 wanted = _is_wanted(file, path)
                 size, others = size + wanted * file.stat().st_size, others + (not wanted)
@@ -104,7 +90,7 @@ def _single_page(path: Path, kind: str, body: bytes) -> Page:
             return page_from_markdown(file_address(path), text)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    name = os.fsencode(path.name).decode("utf-8", "replace")
+    name = files.shown(Path(path.name))
     return Page(file_address(path), name[: name.lower().rindex(kind)], "\n".join(text.splitlines()))
 
 

@@ -43,7 +43,7 @@ class Api:
     def call(
         self, url: str, read: Reader, *, params: Mapping[str, str | int] | None = None, json: Any = None
     ) -> Results:
-        """`read` gets the reply and its JSON object, which is empty if there is none."""
+        """`read` gets the reply and its JSON object, which is empty if there is none. An array is in "items"."""
         try:
             reply = self._http.send(Request(url, params, json, self._headers, max_bytes=MAX_REPLY_BYTES))
         except FetchError as error:
@@ -53,7 +53,7 @@ class Api:
         except (ValueError, RecursionError):
             data = {}
         try:
-            results = read(reply, data if isinstance(data, dict) else {})
+            results = read(reply, data if isinstance(data, dict) else {"items": data})
         except SearchError as error:
             error.args = (self._hide_secrets(str(error))[:MAX_MESSAGE],)
             raise error from None

@@ -27,6 +27,7 @@ class Brave:
         self._url = self._api.url.removesuffix(PATH) + PATH
         self.abilities = Abilities(
             alternatives=True,
+            fields=("title",),
             paid=True,
             rate=(1, 1),
             concurrency=8,

@@ -17,6 +17,7 @@ _COUNTRIES = {"en": "us", "da": "dk", "sv": "se", "cs": "cz", "uk": "ua", "ja": 
 class Ddgs:
     name = "ddgs"
     abilities = Abilities(
+        fields=("title",),
         storable=True,
         rate=(3, 9),
         concurrency=1,

@@ -20,7 +20,14 @@ class Serper:
         self._api = Api(self.name, "https://google.serper.dev", key_header="X-API-KEY")
         self._url = self._api.url.removesuffix("/search") + "/search"
         self.abilities = Abilities(
-            alternatives=True, storable=True, paid=True, rate=(5, 1), concurrency=5, max_words=32, address=self._url
+            alternatives=True,
+            fields=("title", "anchor"),
+            storable=True,
+            paid=True,
+            rate=(5, 1),
+            concurrency=5,
+            max_words=32,
+            address=self._url,
         )
 
     def search(self, query: Query) -> Results:

@@ -1,44 +1,18 @@
 """Setting versions side by side in columns. Each is aligned once, to the columns of those before it."""
 
-import sys
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import chain, groupby
+from itertools import accumulate, groupby, pairwise
 
-from rapidfuzz import fuzz
-from rapidfuzz.distance import Indel, LCSseq, Levenshtein
+from rapidfuzz.distance import Indel
 
-from gleanery.text.consensus.transcript import Transcript
+from gleanery.text.consensus.stretches import COMPARED, PASSAGE, Column, Run, anchors, are_related, coded, pair_words
+from gleanery.text.consensus.transcript import STANZA, Transcript
 
-PASSAGE = 8  # words; so many in a row are missing, added or moved as a whole
-ANCHOR = 3  # equal words in a row
-CANDIDATES = 9  # for the first version
-COMPARED = 5000  # words or letters; a comparison of more would take quadratic time
+CANDIDATES = 9  # that each version is compared with, to find the most typical
 MAX_MOVES = 12
-MAX_CELLS = 4000  # of a stretch that is aligned by spelling
-READINGS_COMPARED = 5
-RELATED = 52  # per cent of equal letters; unrelated texts share about 40
-INSERT = 0.8  # the cost of a word without a partner; one with an unlike partner costs 1
-OPEN = 0.15  # extra for a new gap, which keeps gaps in one piece
-
-
-@dataclass(slots=True, eq=False)
-class Column:
-    leader: str  # the most frequent key
-    starts_line: bool
-    in_passage: bool
-    places: dict[int, int] = field(default_factory=dict)  # the number of each version's word
-    counts: dict[str, int] = field(default_factory=dict)
-
-    def add(self, version: int, place: int, key: str) -> None:
-        self.places[version] = place
-        self.counts[key] = self.counts.get(key, 0) + 1
-        if self.counts[key] > self.counts[self.leader]:
-            self.leader = key
-
-    def is_main(self, versions: int) -> bool:
-        """A word that few versions put in is no landmark."""
-        return self.in_passage or 2 * len(self.places) >= versions
+SAME_STANZA = 0.4  # of the shorter one's words
+REWORDED = 30  # words inside a stanza that are read as another wording of the same lines
 
 
 def align(transcripts: Sequence[Transcript]) -> tuple[list[Column], list[int]]:
@@ -52,14 +26,16 @@ def align(transcripts: Sequence[Transcript]) -> tuple[list[Column], list[int]]:
 
 def place(columns: list[Column], versions: int, transcript: Transcript) -> list[Column | None]:
     """The column of each word, or None for one that needs a new column."""
-    matcher = _Matcher(transcript, versions)
+    matcher = _Matcher(columns, versions, transcript)
     words = list(range(len(transcript)))
     for attempt in range(MAX_MOVES):  # passages that are left over on both sides may have moved
-        if not (columns and words and matcher.match(columns, words, is_move=attempt > 0)):
-            break
-        used = set(matcher.placed)
+        matcher.match(columns, words, is_move=attempt > 0)
+        matcher.part_stanzas()
+        used, before = set(matcher.placed), len(words)
         columns = [column for run in _runs([column in used for column in columns]) for column in columns[run]]
         words = [word for run in _runs([matcher.placed[word] is not None for word in words]) for word in words[run]]
+        if not (columns and 0 < len(words) < before):
+            break
     return matcher.placed
 
 
@@ -72,14 +48,8 @@ def _runs(taken: list[bool]) -> Iterator[slice]:
         start = end
 
 
-def _coded(*texts: Sequence[str]) -> list[str]:
-    """Each word as one character."""
-    codes = {key: chr(number % sys.maxunicode) for number, key in enumerate(dict.fromkeys(chain(*texts)))}
-    return ["".join(map(codes.__getitem__, keys)) for keys in texts]
-
-
 def _by_typicality(transcripts: Sequence[Transcript]) -> list[int]:
-    texts = _coded(*(transcript.keys[:COMPARED] for transcript in transcripts))
+    texts = coded(*(transcript.keys[:COMPARED] for transcript in transcripts))
     sample = texts[:: len(texts) // CANDIDATES + 1]
     distances = [sum(Indel.normalized_distance(text, other) for other in sample) for text in texts]
     return sorted(range(len(texts)), key=lambda version: (round(distances[version], 9), -len(texts[version])))
@@ -93,7 +63,7 @@ def _with_version(
     for number, (column, key) in enumerate(zip(placed, transcript.keys, strict=True)):
         if column is None:
             fresh = added.setdefault(previous, []) if fresh is None else fresh
-            fresh.append(column := Column(key, bool(transcript.breaks[number]) or not number, False))
+            fresh.append(column := Column(key, transcript.breaks[number] if number else STANZA, False))
         else:
             previous, fresh = column, None
         column.add(version, number, key)
@@ -102,8 +72,8 @@ def _with_version(
             column.in_passage = len(run) >= PASSAGE
     merged, waiting = added.get(None, []), list[Column]()
     for column in columns:
-        # A new verse waits for the end of the line.
-        if waiting and (column.starts_line or version in column.places or not waiting[0].in_passage):
+        # A new verse waits for the end of the line or stanza.
+        if waiting and (column.opens >= waiting[0].opens or version in column.places or not waiting[0].in_passage):
             merged += waiting
             waiting = []
         merged.append(column)
@@ -112,110 +82,80 @@ def _with_version(
 
 
 class _Matcher:
-    def __init__(self, transcript: Transcript, versions: int) -> None:
-        self._keys, self._breaks, self._versions = transcript.keys, transcript.breaks, versions
+    def __init__(self, columns: list[Column], versions: int, transcript: Transcript) -> None:
+        self._columns, self._versions = columns, versions
+        self._keys, self._breaks = transcript.keys, transcript.breaks
+        self._has_stanzas = STANZA in self._breaks or any(column.opens == STANZA for column in columns[1:])
+        self._has_lines = any(self._breaks)
         self.placed: list[Column | None] = [None] * len(transcript)
 
-    def match(self, columns: list[Column], words: list[int], is_move: bool) -> bool:
-        """Fix runs of equal words, then align what lies between. Says whether there was such a run."""
+    def match(self, columns: list[Column], words: list[int], is_move: bool) -> None:
+        """Fix runs of equal words, then align what lies between."""
         main = [number for number, column in enumerate(columns) if column.is_main(self._versions)]
-        ours, theirs = _coded([columns[number].leader for number in main], [self._keys[word] for word in words])
-        anchors = _anchors(ours, theirs)
-        if is_move and sum(size for _, _, size in anchors) < PASSAGE // 2:
-            return False
+        runs = anchors(*coded([columns[number].leader for number in main], [self._keys[word] for word in words]))
+        if is_move and sum(size for _, _, size in runs) < PASSAGE // 2:
+            return
         column = word = 0
-        for first, start, size in anchors:
-            self._between(columns[column : main[first]], words[word:start])
+        for first, start, size in self._at_line_ends(runs, words):
+            is_at_break = bool(columns[main[first]].opens), bool(self._breaks[words[start]])
+            self._between(columns[column : main[first]], words[word:start], word > 0, is_at_break)
             for step in range(size):
                 self.placed[words[start + step]] = columns[main[first + step]]
             column, word = main[first + size - 1] + 1, start + size
-        self._between(columns[column:], words[word:])
-        return bool(anchors)
+        self._between(columns[column:], words[word:], word > 0, (True, True))
 
-    def _between(self, columns: list[Column], words: list[int]) -> None:
+    def _at_line_ends(self, runs: list[Run], words: list[int]) -> Iterator[Run]:
+        """Beside a missing verse, a run may have taken in a word by chance, as when both verses start with "Oh"."""
+        is_jump = [abs(c - a - (d - b)) >= PASSAGE for (a, b, _), (c, d, _) in pairwise(runs)]
+        for (first, start, size), before, after in zip(runs, [False, *is_jump], [*is_jump, False], strict=False):
+            steps = range(size + 1) if before or after else ()
+            breaks = [step for step in steps if self._breaks[words[start] + step]]
+            head = breaks[0] if before and breaks and breaks[0] < PASSAGE else 0
+            tail = breaks[-1] if after and breaks and size - breaks[-1] < PASSAGE else size
+            yield (first + head, start + head, tail - head) if head < tail else (first, start, size)
+
+    def part_stanzas(self) -> None:
+        """Undo the matches between two stanzas that share only a phrase, such as their first words."""
+        if not self._has_stanzas:
+            return
+        main = [column for column in self._columns if column.is_main(self._versions)]
+        ours = dict(zip(self._columns, accumulate(column.opens == STANZA for column in self._columns), strict=True))
+        theirs = list(accumulate(depth == STANZA for depth in self._breaks[:-1]))
+        is_equal = [bool(column and key in column.counts) for column, key in zip(self.placed, self._keys, strict=True)]
+        equal = {column: theirs[word] for word, column in enumerate(self.placed) if column and is_equal[word]}
+        shared = Counter((ours[column], stanza) for column, stanza in equal.items())
+        our_sizes, their_sizes = Counter(map(ours.__getitem__, main)), Counter(theirs)
+        our_gaps = {ours[column] for run in _runs([column in equal for column in main]) for column in main[run]}
+        their_gaps = {stanza for run in _runs(is_equal) for stanza in theirs[run]}
+        for word, (column, stanza) in enumerate(zip(self.placed, theirs, strict=True)):
+            if column and (own := ours[column]) in our_gaps and stanza in their_gaps:
+                is_other = shared[own, stanza] < SAME_STANZA * min(our_sizes[own], their_sizes[stanza])
+                self.placed[word] = None if is_other else column
+
+    def _between(
+        self, columns: list[Column], words: list[int], follows_run: bool, ends_line: tuple[bool, bool]
+    ) -> None:
         if not (columns and words):
             return
-        main = [column for column in columns if column.is_main(self._versions)]
-        ours, theirs = [column.leader for column in main], [self._keys[word] for word in words]
-        if max(len(ours), len(theirs)) < PASSAGE or _are_related(" ".join(ours), " ".join(theirs)):
-            self._align(columns, words)
+        ours = [column.leader for column in columns if column.is_main(self._versions)]
+        theirs = [self._keys[word] for word in words]
+        shorter, longer = sorted((len(ours), len(theirs)))
+        is_in_stanza = self._has_stanzas and all(column.opens < STANZA for column in columns[1:])
+        is_reworded = is_in_stanza and longer <= min(REWORDED, 2 * shorter)
+        if longer < PASSAGE or is_reworded or are_related(" ".join(ours), " ".join(theirs)):
+            self._pair(columns, words)
             return
         # Different verses: only the rest of the line before them, and the start of the line after them, correspond.
-        starts = [number for number, column in enumerate(columns) if column.starts_line]
-        breaks = [number for number, word in enumerate(words) if self._breaks[word]]
+        starts = [number for number, column in enumerate(columns) if column.opens] + [len(columns)] * ends_line[0]
+        breaks = [number for number, word in enumerate(words) if self._breaks[word]] + [len(words)] * ends_line[1]
         ends = [(columns, words)]
-        if starts and breaks:
-            ends = [(columns[: starts[0]], words[: breaks[0]]), (columns[starts[-1] :], words[breaks[-1] :])]
+        if starts and breaks and self._has_lines:
+            ends = [(columns[: starts[0]], words[: breaks[0]])] * follows_run
+            ends += [(columns[starts[-1] :], words[breaks[-1] :])]
         for some_columns, some_words in ends:
             if 0 < min(len(some_columns), len(some_words)) < PASSAGE:
-                self._align(some_columns, some_words)
+                self._pair(some_columns, some_words)
 
-    def _align(self, columns: list[Column], words: list[int]) -> None:
-        keys = [self._keys[word] for word in words]
-        if len(columns) * len(words) <= MAX_CELLS:
-            pairs = _by_spelling(columns, keys, self._versions)
-        else:
-            columns = [column for column in columns if column.is_main(self._versions)]
-            steps = Levenshtein.opcodes(*_coded([column.leader for column in columns], keys))
-            pairs = [pair for _, a, b, c, d in steps for pair in zip(range(a, b), range(c, d), strict=False)]
-        for column, word in pairs:
-            self.placed[words[word]] = columns[column]
-
-
-def _are_related(ours: str, theirs: str) -> bool:
-    share = min(1, COMPARED / max(len(ours), len(theirs)))
-    return fuzz.ratio(ours[: int(share * len(ours))], theirs[: int(share * len(theirs))]) >= RELATED
-
-
-def _common_runs(ours: str, theirs: str, first: int = 0, start: int = 0) -> Iterator[tuple[int, int, int]]:
-    """Long texts are halved at a passage that both have, which keeps time and memory near linear."""
-    if len(ours) * len(theirs) <= COMPARED**2:
-        runs = LCSseq.editops(ours, theirs).as_matching_blocks()
-        yield from ((first + run.a, start + run.b, run.size) for run in runs if run.size >= ANCHOR)
-        return
-    middle = len(theirs) // 2
-    probes = ((theirs[at : at + PASSAGE], at) for at in range(middle, middle + middle // 2, middle // 200 + 1))
-    cuts = ((ours.find(probe), at) for probe, at in probes if ours.count(probe) == 1)
-    left, right = next(cuts, (len(ours) // 2, middle))
-    yield from _common_runs(ours[:left], theirs[:right], first, start)
-    yield from _common_runs(ours[left:], theirs[right:], first + left, start + right)
-
-
-def _anchors(ours: str, theirs: str) -> list[tuple[int, int, int]]:
-    runs = [(0, 0, 0), *_common_runs(ours, theirs), (len(ours), len(theirs), 0)]
-    gaps = [max(c - a, d - b) - size for (a, b, size), (c, d, _) in zip(runs, runs[1:], strict=False)]
-    # A short run far from any other is a common phrase in two unrelated verses.
-    return [run for run, *around in zip(runs[1:-1], gaps, gaps[1:], strict=False) if min(around) <= run[2] ** 2]
-
-
-def _by_spelling(columns: list[Column], keys: list[str], versions: int) -> list[tuple[int, int]]:
-    """The cheapest pairs, where a word is near a column with a similar one, and a sparse column is cheap to skip."""
-    if len(columns) == len(keys) == 1:
-        return [(0, 0)]
-    pair, skip, insert = range(3)
-    costs = [INSERT * number for number in range(len(keys) + 1)]
-    moves = [[insert] * len(costs)]
-    for column in columns:
-        skipping = INSERT * (0.1 + 0.9 * len(column.places) / versions)
-        readings = [column.leader, *column.counts][:READINGS_COMPARED]
-        above, costs, row = costs, [costs[0] + skipping], [skip]
-        for number, key in enumerate(keys):
-            if key in column.counts:
-                difference = 0.1 * (key != column.leader)
-            else:
-                difference = 1 - 0.8 * max(fuzz.ratio(key, reading) for reading in readings) / 100
-            cost, move = min(
-                (above[number] + difference, pair),
-                (above[number + 1] + skipping + OPEN * skipping * (moves[-1][number + 1] != skip), skip),
-                (costs[number] + INSERT + OPEN * (row[number] != insert), insert),
-            )
-            costs.append(cost)
-            row.append(move)
-        moves.append(row)
-    pairs, column_number, number = [], len(columns), len(keys)
-    while column_number and number:
-        move = moves[column_number][number]
-        column_number, number = column_number - (move != insert), number - (move != skip)
-        if move == pair:
-            pairs.append((column_number, number))
-    return pairs
+    def _pair(self, columns: list[Column], words: list[int]) -> None:
+        for column, word in pair_words(columns, [self._keys[word] for word in words], self._versions):
+            self.placed[words[word]] = column

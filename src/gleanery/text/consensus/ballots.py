@@ -6,7 +6,8 @@ from itertools import groupby
 from operator import itemgetter
 from statistics import fmean
 
-from gleanery.text.consensus.alignment import PASSAGE, Column, align
+from gleanery.text.consensus.alignment import align
+from gleanery.text.consensus.stretches import PASSAGE, Column
 from gleanery.text.consensus.transcript import Transcript
 
 NOTHING = ""  # the reading of a version that has no word here
@@ -34,10 +35,12 @@ class Poll:
         self._gaps = [_gaps(columns, main, version) for version in range(total)]
         self.ballots = [self._ballot(number, column) for number, column in enumerate(columns)]
         # Verses are left out far more often than they are made up, so a third of the versions is enough.
-        needed = 1 if total <= 2 else max(2, total / 3)
+        needed, first = max(2, total / 3), self.order[0]
         self.kept = [ballot for ballot in self.ballots if ballot.voters >= needed]
-        if 2 * len(self.kept) < len(transcripts[self.order[0]]):  # they have little in common, so one must stand in
-            self.kept = [one for one in self.ballots if one.voters >= needed or self.order[0] in one.column.places]
+        if total == 2 and 2 * len(self.kept) >= min(map(len, transcripts)):
+            self.kept = self.ballots
+        elif 2 * len(self.kept) < len(transcripts[first]):  # they have little in common, so one must stand in
+            self.kept = [ballot for ballot in self.ballots if ballot.voters >= needed or first in ballot.column.places]
         self.disputed = [ballot for ballot in self.kept if len(ballot.readings) > 1]
         self.agreement = self._agreement()
 

@@ -11,7 +11,8 @@ from gleanery.text.consensus.features import Readings
 
 ROUNDS = ("first", "second")
 MAJORITY = 2 / 3  # it always wins, unless its sources have proved unreliable
-SPLICE = 1.0  # the cost of two readings in a row that no version has together
+TRUSTED = 0.75  # of the votes, weighted by reliability; with that, half of the votes win
+SPLICE = 0.5  # the cost of two readings in a row that no version has together
 OVERRULED = 20.0
 
 
@@ -24,6 +25,7 @@ def choose(poll: Poll, readings: Readings, networks: Sequence[Network]) -> tuple
     """The reading of each kept ballot, and its probability."""
     chosen, confidence = [ballot.leader for ballot in poll.kept], [1.0] * len(poll.kept)
     is_majority = np.minimum(readings.votes, readings.trusted_votes) >= MAJORITY - 1e-9
+    is_majority |= (readings.votes >= 1 / 2) & (readings.trusted_votes >= TRUSTED)
     for network in networks:
         scores = network.score(readings.table(chosen)[None])[0]
         chosen = _best_path(poll, _by_ballot(poll, readings, scores + OVERRULED * is_majority))

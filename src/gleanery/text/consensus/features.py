@@ -73,8 +73,11 @@ class Readings:
         def describe(ballot: Ballot, key: str) -> list[float]:
             if not key:
                 return [1, min(self._poll.gap_length(ballot), LONG_GAP), *[0] * 13]
-            rivals = [(other, len(ballot.readings[other]) / ballot.voters) for other in ballot.rivals if other]
-            rivals = [(other, share, fuzz.ratio(key, other) / 100) for other, share in rivals if other != key]
+            rivals = [
+                (other, len(ballot.readings[other]) / ballot.voters, fuzz.ratio(key, other) / 100)
+                for other in ballot.rivals
+                if other not in (NOTHING, key)
+            ]
             return [
                 *(0, 0, math.log(len(key)), "'" in key, uses[key] > 1),
                 *(zipf(key), self._words.has_words and not zipf(key), 0 < zipf(key) < 3),

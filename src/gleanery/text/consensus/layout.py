@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from gleanery.text.consensus.ballots import Ballot, Poll
+from gleanery.text.consensus.stretches import PASSAGE
 from gleanery.text.consensus.transcript import LINE, STANZA
 
 Value = TypeVar("Value")
@@ -61,7 +62,12 @@ class Layout:
 
     def _joint(self, last: tuple[Ballot, str], ballot: Ballot, key: str) -> str:
         texts, before, here = self._texts, last[0].column.places, ballot.column.places
-        places = {version: place for version, place in here.items() if before.get(version) == place - 1}
+        # A version with a few more words here still tells where the line ends.
+        places = {
+            version: max(range(before[version] + 1, place + 1), key=texts[version].breaks.__getitem__)
+            for version, place in here.items()
+            if 0 < place - before.get(version, place) < PASSAGE
+        }
         if not places:
             places = {version: place + 1 for version, place in before.items() if place + 1 < len(texts[version])}
             places |= {version: place for version, place in here.items() if place}
@@ -73,10 +79,12 @@ class Layout:
             voters = [
                 v for v, place in places.items() if self._deepest[v] >= deeper and texts[v].breaks[place] >= depth
             ]
-            if not (voters and commonest([texts[v].breaks[places[v]] >= deeper for v in voters])):
+            votes = [texts[version].breaks[places[version]] >= deeper for version in voters]
+            if not votes or not (is_broken := commonest(votes)):
                 break
-            depth = deeper
+            depth += is_broken
         versions = _preferring(list(places), lambda v: texts[v].breaks[places[v]] == depth)
+        versions = _preferring(versions, lambda v: before.get(v, -2) + 1 == here.get(v))
         versions = _preferring(versions, lambda v: v in ballot.readings[key] and v in last[0].readings[last[1]])
         joint = commonest([joints[version] for version in _preferring(versions, self._has_marks.__getitem__)])
         return joint or " " * (key.isascii() and last[1].isascii())

@@ -9,6 +9,7 @@ from gleanery.text.consensus.ballots import Poll
 from gleanery.text.consensus.frequency import Frequencies
 
 AGREES, OMITS, ADDS, ERRS_WITH_OTHERS, ERRS_ALONE, MISSPELLS, SHARES_RARE_WORDS = HABITS = range(7)
+USUAL = 0.12  # the vote was not trained on stronger habits
 
 
 def habits(poll: Poll, words: Frequencies) -> Array:
@@ -50,6 +51,6 @@ class Reputation:
         for number, source in enumerate(sources):
             others = self._texts.get(source, own) - own
             if others:
-                known[number, :-1] = (self._sums[source] - own * shown[number]) / (others + 2)
+                known[number, :-1] = ((self._sums[source] - own * shown[number]) / (others + 2)).clip(-USUAL, USUAL)
             known[number, -1] = (others + 1) ** -0.5
         return known

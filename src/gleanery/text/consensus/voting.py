@@ -25,6 +25,7 @@ LANGUAGE_SAMPLE = 400  # characters
 class Aligned:
     poll: Poll
     sources: list[str]
+    tracked: list[str]  # the sources again; empty for a bare text
     words: Frequencies
     shown: Array  # the habits of the versions
 
@@ -37,7 +38,7 @@ class Aligner:
 
     def __init__(self, lang: str | None = None, *, networks: Sequence[Network] | None = None) -> None:
         self._lang, self._networks = primary_language(lang), networks
-        self._reputation = Reputation()
+        self.reputation = Reputation()
 
     def align(self, versions: Iterable[Version | str]) -> Consensus:
         """Versions without a word are left out. A bare text is named by its number, from 1."""
@@ -73,14 +74,10 @@ class Aligner:
         is_open = any(ballot.rivals for ballot in poll.kept)
         sample = " ".join(ballot.leader for ballot in poll.kept[:LANGUAGE_SAMPLE])[:LANGUAGE_SAMPLE]
         words = frequencies((self._lang or guess_language(sample)) if is_open else None)
-        aligned = Aligned(poll, [named[number].source for number in read], words, habits(poll, words))
-        if not any(isinstance(one, str) for one in given):  # a number is no source
-            self._reputation.record(aligned.sources, aligned.shown)
+        tracked = ["" if isinstance(given[number], str) else named[number].source for number in read]
+        aligned = Aligned(poll, [named[number].source for number in read], tracked, words, habits(poll, words))
+        self.reputation.record(tracked, aligned.shown)
         return aligned
-
-    def readings(self, aligned: Aligned) -> Readings:
-        known = self._reputation.elsewhere(aligned.sources, aligned.shown)
-        return Readings(aligned.poll, aligned.words, aligned.shown, known)
 
     def vote(self, aligned: Aligned | None) -> Consensus:
         if aligned is None:
@@ -88,7 +85,9 @@ class Aligner:
         poll, sources = aligned.poll, aligned.sources
         chosen, confidence = [ballot.leader for ballot in poll.kept], [1.0] * len(poll.kept)
         if any(ballot.rivals for ballot in poll.kept):
-            chosen, confidence = choose(poll, self.readings(aligned), self._networks or shipped_networks())
+            known = self.reputation.elsewhere(aligned.tracked, aligned.shown)
+            readings = Readings(poll, aligned.words, aligned.shown, known)
+            chosen, confidence = choose(poll, readings, self._networks or shipped_networks())
         text, spans = Layout(poll).write(chosen)
         backers = [ballot.readings[key] for ballot, key in zip(poll.kept, chosen, strict=True) if key]
         shared = Counter(version for versions in backers for version in versions)

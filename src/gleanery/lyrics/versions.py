@@ -1,0 +1,68 @@
+"""Which versions get a voice: those of the right song, one for each upload and for each publisher."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+
+from gleanery.lyrics.answer import Rejected
+from gleanery.text.consensus.transcript import Transcript
+
+SAME_SONG = 0.3  # of the shorter version's word pairs; other songs share a few per cent
+OTHER_LENGTH = 0.85  # a recording with fewer than this share of another's words is a different one
+_QUOTES = re.compile("[\\s'\"’‘`´“”„]")
+
+
+@dataclass(eq=False)
+class Found:
+    url: str
+    publisher: str
+    text: str
+    names_artist: bool
+    is_looked_up: bool = False  # by artist and title, in a database
+    copies: list["Found"] = field(default_factory=list)
+
+    @cached_property
+    def transcript(self) -> Transcript:
+        return Transcript(self.text)
+
+    @cached_property
+    def fingerprint(self) -> frozenset[tuple[str, str]]:
+        return frozenset(pairwise(self.transcript.keys))
+
+    @cached_property
+    def spelling(self) -> str:
+        """Two people hear the same words, but hardly set the same commas."""
+        return _QUOTES.sub("", self.text.lower())
+
+    def shares(self, other: "Found") -> float:
+        return len(self.fingerprint & other.fingerprint) / max(min(len(self.fingerprint), len(other.fingerprint)), 1)
+
+    def is_other_recording(self, other: "Found") -> bool:
+        shorter, longer = sorted((len(self.transcript), len(other.transcript)))
+        return shorter < OTHER_LENGTH * longer
+
+    def distance(self, other: "Found") -> float:
+        return abs(len(self.transcript) - len(other.transcript)) + len(self.fingerprint ^ other.fingerprint)
+
+
+def voices(found: list[Found]) -> tuple[list[Found], list[Rejected]]:
+    """The independent versions of the song that most publishers agree on, each with its copies."""
+
+    def support(group: list[Found]) -> tuple[int, int, bool]:
+        naming, publishers = ({one.publisher for one in group if one.names_artist >= need} for need in (True, False))
+        return len(naming), len(publishers), any(one.is_looked_up for one in group)
+
+    groups = ([other for other in found if one is other or one.shares(other) >= SAME_SONG] for one in found)
+    song = max(groups, key=support, default=[])
+    kept: list[Found] = []
+    for one in sorted(song, key=lambda one: (not one.is_looked_up, -len(one.spelling))):
+        one.copies = []
+        original = next((other for other in kept if _is_copy(one, other)), None)
+        (original.copies if original else kept).append(one)
+    outliers = [Rejected(one.url, "its words differ from the other versions") for one in found if one not in song]
+    return sorted(kept, key=found.index), outliers
+
+
+def _is_copy(one: Found, other: Found) -> bool:
+    return one.publisher == other.publisher or one.spelling in other.spelling
