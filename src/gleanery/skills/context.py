@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from gleanery.skills.labels import Doubt
-from gleanery.skills.match import TECHNOLOGY, Match
+from gleanery.skills.match import OTHER, TECHNOLOGY, Match
 from gleanery.skills.wording import REACH, Wording, precedes
 
 MAX_GAP = 24
@@ -109,7 +109,7 @@ def _is_beside(text: str, candidate: Candidate, neighbour: Candidate, wording: W
     match, other = candidate.match, neighbour.match
     end, start = min(match.end, other.end), max(match.start, other.start)
     is_alike = other.kind in (match.kind, TECHNOLOGY) or (other.kind == "method" and candidate.is_cased)
-    if not (is_alike and in_one_list(text, end, start, wording)):
+    if other.kind == OTHER or not (is_alike and in_one_list(text, end, start, wording)):
         return False
     if _is_part_of_something_else(text, candidate, wording):
         return False

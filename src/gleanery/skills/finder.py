@@ -15,6 +15,7 @@ _ADDRESS_SIGN = re.compile(r"://|@|www\.|\.(?:com|org|de)/")
 _ADDRESS = re.compile(r"(?<![\w.+-])(?:\w+://|www\.|[\w.+-]+@[\w-]+\.|[\w.-]+\.(?:com|org|de)/)[^\s<>\"')\]]*")
 _DOMAIN_END = re.compile(r"\.(?:com|org|de|at|ch|co|eu|io)\b")
 _GAP = re.compile(r"[ \xa0]{0,2}|[-‐‑–._'’]| \.|[ \xa0]?[/,:][ \xa0]?")
+_TELLING_GAPS = {"/": "/", ",": ",", ":": ":", " +": " +", " .": "."}  # a text may have one only if the label has it
 _GLUED_VERSION = re.compile(r"\d+(?:\.\d+)*[a-z]?(?!\w)")
 _WORD_GOES_ON = re.compile(r"\w|\+\+|(?<=\b\w)#")
 
@@ -99,13 +100,14 @@ def _follows_dot(text: str, start: int, written: str) -> bool:
 def _is_variant(written: str, spelling: str, key: str) -> bool:
     if key[0] != STEMMED and len(key) <= SHORT_KEY and "&" not in key:
         return fold(written).replace(" ++", "++") == fold(spelling)
-    if any(mark in written and mark not in spelling for mark in ("/", ",", ":", " +")) or (
-        " ." in written and "." not in spelling
-    ):
+    if any(gap in written and mark not in spelling for gap, mark in _TELLING_GAPS.items()):
         return False
-    # "Share Point" is SharePoint, but an "open shift" is not OpenShift, nor is "No SQL needed" about NoSQL.
-    if written.count(" ") > len(TOKEN.findall(spelling)) - 1 and "&" not in key and "/" not in written:
-        return len(written.split()[0]) > 2 and not written.split()[0].islower()
+    (first, *others), parts = TOKEN.findall(written), TOKEN.findall(spelling)
+    if len(others) + 1 < len(parts) and parts[0].islower() and " " in spelling:
+        return min(map(len, parts)) > 2  # "frontend" is "front end", but "users" do not "use RS"
+    if len(others) >= len(parts) and "." not in written:
+        # "Share Point" is SharePoint, but "word press" is not WordPress, nor is "No SQL needed" about NoSQL.
+        return len(first) > 2 and not (first.islower() and " " in written)
     return True
 
 

@@ -74,10 +74,14 @@ def _may_be(name: str, label: str, wording: Wording) -> bool:
     return not name.islower() or name not in wording.rare_words | wording.everyday_words | wording.doubtful_words
 
 
+def stated_kind(concept: Concept) -> str | None:
+    return next(filter(None, (_TYPES.get(local_name(iri)) for iri in concept.types)), None)
+
+
 def _stated(concepts: list[Concept]) -> Iterator[Kind | None]:
     industries = {_INDUSTRIES}
     for concept in concepts:
-        name = next(filter(None, (_TYPES.get(local_name(iri)) for iri in concept.types)), None)
+        name = stated_kind(concept)
         if industries.intersection(concept.broader):
             industries.add(concept.iri)
             name = "industry"

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import orjson
 
-from gleanery import __version__, store
+from gleanery.skills.derived import derived_folder
 from gleanery.skills.kinds import NAME_SHAPE, Kind, read_kinds
-from gleanery.skills.match import CERTIFICATION, LANGUAGE, TECHNOLOGY
+from gleanery.skills.match import NAMES, TECHNOLOGY
 from gleanery.skills.wording import TOKEN, Wording
 from gleanery.text.phrases import without_qualifier
 from gleanery.text.words import fold
@@ -22,7 +22,7 @@ from gleanery.thesaurus.concept import in_language
 FORMAT = 1
 STEMMED = "~"  # starts the key of a label that may be inflected
 MAX_TOKENS = 10
-SHORT_WORD = 6
+SHORT_WORD, LONG_WORD = 6, 10
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 
 
@@ -44,10 +44,7 @@ def load_labels(thesaurus: Thesaurus, wording: Wording) -> Labels:
     def build(folder: Path) -> None:
         (folder / "labels.json").write_bytes(orjson.dumps(_build(thesaurus, wording)))
 
-    version = store.digest(FORMAT, __version__, wording.files)
-    folder = thesaurus.folder / store.digest("skill labels", wording.lang) / version
-    if not folder.is_dir():
-        store.remove_siblings(store.build_once(folder, build))
+    folder = derived_folder(thesaurus, ("skill labels", wording.lang), (FORMAT, wording.files), build)
     return Labels(**orjson.loads((folder / "labels.json").read_bytes()))
 
 
@@ -89,8 +86,9 @@ def _keys(label: str, kind: Kind, wording: Wording) -> Iterator[list[str]]:
     yield [wording.plain(token) for token in tokens]
     if _HUMP.search(label):
         yield [wording.plain(token) for token in TOKEN.findall(_HUMP.sub(" ", label))]
-    is_word = len(tokens) > 1 or label[1:].islower()
-    if is_word and kind.name not in (TECHNOLOGY, LANGUAGE, CERTIFICATION):
+    # On their own, "securities" and "electronics" are not the plurals of "security" and "electronic".
+    is_word = len(tokens) > 1 or (label[1:].islower() and (kind.stated or not label.endswith("s")))
+    if is_word and kind.name not in NAMES:
         first, *others = (wording.stem(wording.plain(token)) for token in tokens)
         yield [STEMMED + first, *others]
 
@@ -103,12 +101,17 @@ def _doubt(label: str, kind: Kind, preferred: bool, wording: Wording) -> Doubt:
         return Doubt.WORD
     if folded in wording.rare_words:
         return Doubt.CASE
+    is_one_word = sum(map(wording.language.is_content, TOKEN.findall(folded))) < 2 and not NAME_SHAPE.search(label)
+    if is_one_word and not kind.stated and _is_loose(label, kind, preferred):
+        return Doubt.CONTEXT
     if label.isalpha() and len(label) <= SHORT_WORD and not (label[1:].islower() and len(label) > 3):
         # Without a vowel, letters make no word.
         return Doubt.CASE if len(label) < 3 or re.search("[aeiouy]", folded) else Doubt.NONE
-    if kind.stated or NAME_SHAPE.search(label) or sum(map(wording.language.is_content, TOKEN.findall(folded))) > 1:
-        return Doubt.NONE
-    # What is left is one word of a thesaurus that was not made for this, such as ESCO's "lead" or "plan".
-    if not preferred or (label.islower() and len(label) <= SHORT_WORD):
-        return Doubt.CONTEXT
-    return Doubt.CASE if kind.name == TECHNOLOGY else Doubt.NONE
+    return Doubt.CASE if is_one_word and not kind.stated and kind.name == TECHNOLOGY else Doubt.NONE
+
+
+def _is_loose(word: str, kind: Kind, preferred: bool) -> bool:
+    """For one word of a thesaurus that was not made for this: ESCO has "plan", and "design" for "think creatively"."""
+    if preferred:
+        return word.islower() and len(word) <= SHORT_WORD
+    return len(word) < LONG_WORD and not (word.isupper() and kind.name == TECHNOLOGY)

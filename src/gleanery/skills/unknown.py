@@ -89,4 +89,5 @@ def _is_listed_with(text: str, guess: Match, known: Match, wording: Wording) -> 
     gap = text[end:start]
     if not (gap.strip(" -") and "\n" not in gap and in_one_list(text, end, start, wording)):
         return False
-    return bool(NAME_SHAPE.search(guess.text)) or _ends_item(text, guess, wording)
+    first_word = guess.text.partition(" ")[0]
+    return bool(NAME_SHAPE.search(guess.text)) or (_is_odd(first_word, wording) and _ends_item(text, guess, wording))

@@ -46,12 +46,16 @@ class Wording:
         self.rare_words = self._folded("rare_words")
         self.not_technologies, self._and_words = self._folded("not_technologies"), self._folded("and_words")
         self.word_endings = tuple(self.files[0].get("word_endings", ()))
-        self._endings = sorted(((old, new) for old, new in self._listed("endings")), key=lambda pair: -len(pair[0]))
+        endings = ((str(old), str(new)) for old, new in self._listed("endings"))
+        self._endings = sorted(endings, key=lambda pair: -len(pair[0]))
         self._compound = re.compile(rf"(.{{3,}}?){_choice(self._listed('compound_heads'))}", re.IGNORECASE)
         self.cue_before, self.weak_cue_before = before("cues_before"), before("weak_cues_before")
         self.vendor_before, self.employer_cue = before("vendors"), before("before_employers")
         self.cue_after = re.compile(rf"[ \xa0-]?{words('cues_after')}", re.IGNORECASE)
         self.list_gap = re.compile(rf"(?:[\s,;/|&+()*•·-]|{words('list_words')}|(?<= )\d[\d.x]*)+", re.IGNORECASE)
+        self.clause_gap = re.compile(
+            rf"[,;:()•|]|\s[-–/]\s|(?<!\w)(?:{words('list_words')}|{words('cues_before')})", re.IGNORECASE
+        )
         self.item_end = re.compile(
             rf"[ \t\xa0]*(?:\Z|[^\w \t\xa0'’-]|-[\s,]|{words('list_words')}|{words('item_ends')})", re.IGNORECASE
         )

@@ -22,13 +22,17 @@ _ATTENTION = {
 }
 
 
-def convert(name: str, source: Path, target: Path) -> None:
+def convert(name: str, source: Path, target: Path, changes: Path | None = None) -> None:
+    """`changes` is a file of fine-tuned arrays to merge into the model."""
     try:
         config = json.loads((source / "config.json").read_text(encoding="utf-8"))
         if config["model_type"] not in _ATTENTION:
             raise ModelError(f"{name} is a {config['model_type']} model; these work: {', '.join(_ATTENTION)}")
         with progress(f"Preparing the model {name}"):
-            spec = _specification(config, load_file(source / "model.safetensors"))
+            tensors = load_file(source / "model.safetensors")
+            if changes:
+                _merge(changes, config, tensors)
+            spec = _specification(config, tensors)
             spec.validate()
             spec.optimize(quantization="int8")
             spec.save(str(target))
@@ -37,6 +41,16 @@ def convert(name: str, source: Path, target: Path) -> None:
             save_tokenizer(source / "tokenizer.json", target)
     except (KeyError, ValueError, TypeError, SafetensorError) as error:
         raise ModelError(f"the model {name} cannot be read: {error!r}") from None
+
+
+def _merge(changes: Path, config: dict[str, Any], tensors: dict[str, Any]) -> None:
+    """Keep the lower layers, add a low-rank product to each of their matrices, and replace the positions."""
+    with np.load(changes) as arrays:
+        config["num_hidden_layers"] = int(arrays["depth"])
+        tensors["embeddings.position_embeddings.weight"] = np.pad(arrays["positions"], ((2, 0), (0, 0)))
+        for matrix in (name.removesuffix(".up") for name in arrays if name.endswith(".up")):
+            up, down = (arrays[f"{matrix}.{part}"].astype(np.float32) for part in ("up", "down"))
+            tensors[f"{matrix}.weight"] = tensors[f"{matrix}.weight"] + up @ down
 
 
 def _specification(config: dict[str, Any], tensors: dict[str, Any]) -> Any:

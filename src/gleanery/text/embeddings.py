@@ -1,7 +1,7 @@
 """Texts to vectors, on all cores."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -42,11 +42,26 @@ class Embedder:
             raise ModelError(f"{self.name} does not load ({error}); delete {self.folder} to redo it") from None
         return load_tokenizer(self.folder), encoder
 
+    def tokenize(self, texts: list[str]) -> list[list[int]]:
+        return self._loaded.result()[0](texts)
+
     def embed(self, texts: Sequence[str], advance: Callable[[float], None] = lambda _: None) -> Floats:
         """One unit vector for each of at least one text: the mean of its tokens' vectors."""
-        tokenize, encoder = self._loaded.result()
-        tokens = tokenize([text[: 12 * MAX_TOKENS] for text in texts])
+        tokens = self.tokenize([text[: 12 * MAX_TOKENS] for text in texts])
         tokens = [ids if len(ids) <= MAX_TOKENS else ids[: MAX_TOKENS - 1] + ids[-1:] for ids in tokens]
+        vectors = np.empty((0, 0), np.float32)
+        for batch, found in self.encode(tokens, lambda states: unit(states.sum(axis=1))):
+            if not vectors.size:
+                vectors = np.empty((len(texts), found.shape[1]), np.float32)
+            vectors[batch] = found
+            advance(len(batch))
+        return vectors
+
+    def encode(
+        self, tokens: list[list[int]], finish: Callable[[Floats], Floats], places: list[list[int]] | None = None
+    ) -> Iterator[tuple[list[int], Floats]]:
+        """For each batch, the positions of its texts and what `finish` makes of their tokens' vectors."""
+        encoder = self._loaded.result()[1]
         # Texts of one length share a batch, so no time goes into padding.
         by_length: dict[int, list[int]] = defaultdict(list)
         for position, ids in enumerate(tokens):
@@ -58,14 +73,8 @@ class Embedder:
         ]
 
         def run(batch: list[int]) -> Floats:
-            places = [list(range(len(tokens[batch[0]])))] * len(batch)
-            output = encoder.forward_batch([tokens[position] for position in batch], token_type_ids=places)
-            return unit(np.asarray(output.last_hidden_state).sum(axis=1))
+            rows = [places[position] if places else list(range(len(tokens[position]))) for position in batch]
+            output = encoder.forward_batch([tokens[position] for position in batch], token_type_ids=rows)
+            return finish(np.asarray(output.last_hidden_state))
 
-        vectors = np.empty((0, 0), np.float32)
-        for batch, found in zip(batches, self._threads.map(run, batches), strict=True):
-            if not vectors.size:
-                vectors = np.empty((len(texts), found.shape[1]), np.float32)
-            vectors[batch] = found
-            advance(len(batch))
-        return vectors
+        return zip(batches, self._threads.map(run, batches), strict=True)

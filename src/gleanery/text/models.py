@@ -1,5 +1,6 @@
 """Getting an embedding model: from a folder or the Hugging Face hub, converted once for fast use."""
 
+import zlib
 from functools import partial
 from pathlib import Path
 
@@ -11,11 +12,26 @@ FORMAT = 1
 # Best first. A later one serves where a hub mirror or an offline cache lacks the earlier.
 ENGLISH = ("sentence-transformers/all-mpnet-base-v2", "sentence-transformers/all-MiniLM-L6-v2")
 MULTILINGUAL = ("sentence-transformers/LaBSE", "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")
+NO_MODEL = "answered without an embedding model, which is less accurate"
 FILES = ["config.json", "tokenizer.json", "model.safetensors"]
 
 
 def default_models(lang: str) -> tuple[str, ...]:
     return ENGLISH if lang == "en" else MULTILINGUAL
+
+
+def choose(wanted: str | None, lang: str) -> tuple[tuple[str, Path] | None, list[str]]:
+    """What `prepare` gives for the wanted model or else the default, and the warnings for answers without one."""
+    if wanted and wanted.lower() != "none":
+        return prepare((wanted,)), []
+    cause = "none was asked for"
+    if not wanted:
+        try:
+            return prepare(default_models(lang)), []
+        except ModelError as error:
+            cause = str(error)
+    log.warning(f"{NO_MODEL.capitalize()}: {cause}")
+    return None, [f"{NO_MODEL}: {cause}"]
 
 
 def prepare(names: tuple[str, ...]) -> tuple[str, Path]:
@@ -34,13 +50,22 @@ def prepare(names: tuple[str, ...]) -> tuple[str, Path]:
     raise failures[0]
 
 
+def prepare_changed(name: str, changes: Path) -> Path:
+    """The converted folder of a model with fine-tuned arrays merged into it."""
+    variants = _converted_folder(name).with_suffix(".changed")
+    folder = variants / store.digest(zlib.crc32(changes.read_bytes()))
+    if not folder.is_dir():
+        store.remove_siblings(store.build_once(folder, partial(_convert, name, changes=changes)))
+    return folder
+
+
 def _converted_folder(name: str) -> Path:
     weights = Path(name).expanduser() / FILES[-1]
     version = (weights.resolve(), weights.stat().st_mtime_ns) if weights.is_file() else name
     return settings.home() / "models" / store.digest(FORMAT, version)
 
 
-def _convert(name: str, target: Path) -> None:
+def _convert(name: str, target: Path, changes: Path | None = None) -> None:
     source = Path(name).expanduser()
     if not source.is_dir():
         source = _download(name)
@@ -48,7 +73,7 @@ def _convert(name: str, target: Path) -> None:
         raise ModelError(f"the model {name} lacks {', '.join(missing)}")
     from gleanery.text.conversion import convert
 
-    convert(name, source, target)
+    convert(name, source, target, changes)
 
 
 def _download(name: str) -> Path:

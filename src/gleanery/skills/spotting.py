@@ -1,0 +1,97 @@
+"""Where a sentence speaks of skills: by the tagger if there is one, and else by labels, names and cues."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from gleanery.skills.context import in_one_list
+from gleanery.skills.match import OTHER, TECHNOLOGY, Match
+from gleanery.skills.wording import Wording, precedes
+from gleanery.text.words import WORD, sentences
+
+SKILL, KNOWLEDGE = "skill", "knowledge"
+LABELLED, GUESSED = 0.8, 0.5  # the confidence of a mention that no tagger has judged
+MAX_ITEM_WORDS = 4
+MAX_SENTENCE = 2000  # characters; a longer one is cut at a space
+_WIDE_GAP = re.compile(r"\s{20,}")
+_PIECE = re.compile(rf"\S.{{0,{MAX_SENTENCE}}}(?!\S)|\S{{1,{MAX_SENTENCE}}}", re.DOTALL)
+
+
+class Spot(NamedTuple):
+    start: int
+    end: int
+    layer: str
+    probability: float
+
+
+@dataclass(slots=True)
+class Sentence:
+    text: str
+    offset: int  # in the whole text
+    matches: list[Match]  # their places count from the start of the sentence
+
+    def matches_in(self, start: int, end: int) -> list[Match]:
+        return [match for match in self.matches if start <= match.start and match.end <= end]
+
+
+def split_text(text: str, matches: Sequence[Match]) -> Iterator[Sentence]:
+    starts, reached = [match.start for match in matches], 0
+    for whole in sentences(_WIDE_GAP.sub(lambda gap: "\n" * len(gap[0]), text)):
+        for piece in _PIECE.findall(whole):
+            offset = text.index(piece, reached)
+            reached = offset + len(piece)
+            own = matches[bisect_left(starts, offset) : bisect_left(starts, reached)]
+            yield Sentence(piece, offset, [match.moved(-offset) for match in own if match.end <= reached])
+
+
+def with_known_names(sentence: Sentence, tagged: list[Spot]) -> list[Spot]:
+    """The tagger's spans, and the technologies that it passed over in a sentence that is about skills."""
+    known = [spot for spot in tagged if spot.layer == KNOWLEDGE]
+    names = (match for match in sentence.matches if tagged and match.kind == TECHNOLOGY)
+    missed = [Spot(one.start, one.end, KNOWLEDGE, GUESSED) for one in names if not _overlaps(one.start, one.end, known)]
+    return sorted(tagged + missed)
+
+
+def by_rules(sentence: Sentence, unknown: list[Match], wording: Wording) -> list[Spot]:
+    spots = [Spot(match.start, match.end, _layer(match), LABELLED) for match in sentence.matches]
+    spots += [Spot(match.start, match.end, KNOWLEDGE, GUESSED) for match in unknown]
+    cued = [item for item in _cued_items(sentence.text, wording) if not _overlaps(*item, spots)]
+    return sorted(spots + [Spot(start, end, KNOWLEDGE, GUESSED) for start, end in cued])
+
+
+def clauses(text: str, wording: Wording) -> Iterator[tuple[int, int]]:
+    """The stretches between marks, cues and words such as "and"."""
+    start = 0
+    for end, following in [*(gap.span() for gap in wording.clause_gap.finditer(text)), (len(text), 0)]:
+        if found := list(WORD.finditer(text, start, end)):
+            yield found[0].start(), found[-1].end()
+        start = following
+
+
+def _cued_items(text: str, wording: Wording) -> Iterator[tuple[int, int]]:
+    """The short items of a list that follows a cue such as "experience with"."""
+    reached = None
+    for start, end in clauses(text, wording):
+        is_listed = reached is not None and in_one_list(text, reached, start, wording)
+        reached = None
+        if is_listed or precedes(wording.cue_before, text, start):
+            found = list(WORD.finditer(text, start, end))
+            while found and found[0][0].lower() in wording.language.stop_words:
+                del found[0]
+            for count, word in enumerate(found[:MAX_ITEM_WORDS], 1):
+                if not wording.language.is_content(word[0].lower()):
+                    break
+                is_last = count == len(found) or not wording.language.is_content(found[count][0].lower())
+                if is_last or wording.item_end.match(text, word.end()):
+                    yield found[0].start(), (reached := word.end())
+                    break
+
+
+def _layer(match: Match) -> str:
+    return SKILL if match.kind == "soft" or (match.kind == OTHER and " " in match.label) else KNOWLEDGE
+
+
+def _overlaps(start: int, end: int, spots: list[Spot]) -> bool:
+    return any(spot.start < end and start < spot.end for spot in spots)

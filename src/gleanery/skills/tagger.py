@@ -1,0 +1,78 @@
+"""The spans of English sentences that name a skill or a field of knowledge, as SkillSpan delimits them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from gleanery.skills.decoding import JOINS_NEXT, JOINS_PREVIOUS, LAYERS, best_spans
+from gleanery.skills.spotting import KNOWLEDGE, Spot
+from gleanery.skills.windows import Window, read_windows
+from gleanery.text import lexicon, models
+from gleanery.text.embeddings import Embedder, Floats
+
+BASE = models.ENGLISH[0]
+WEIGHTS = lexicon.WEIGHTS / "tagger.npz"
+THRESHOLD = 0.35  # about half the F1, which is where F1 peaks
+_CORE = re.compile(r"(?:\. ?)?\w(?:.*[\w+#%])?", re.DOTALL)
+_CLOSING = re.compile(r" ?\)")
+_NEVER = -20.0
+
+
+class Tagger:
+    def __init__(self, base: str = BASE) -> None:
+        """`base` is the name of all-mpnet-base-v2, or a folder with a copy."""
+        self._encoder = Embedder(base, models.prepare_changed(base, WEIGHTS))
+        with np.load(WEIGHTS) as arrays:
+            self._hidden, self._hidden_bias, self._output, self._output_bias = (
+                np.ascontiguousarray(arrays[f"{layer}.{part}"].T, np.float32)
+                for layer in ("hidden", "output")
+                for part in ("weight", "bias")
+            )
+
+    def tag(self, sentences: Sequence[str]) -> list[list[Spot]]:
+        by_sentence = read_windows(sentences, self._encoder.tokenize)
+        windows = [(number, window) for number, some in enumerate(by_sentence) for window in some]
+        pieces, places = [window.pieces for _, window in windows], [window.places for _, window in windows]
+        found: list[list[Spot]] = [[] for _ in sentences]
+        for batch, projected in self._encoder.encode(pieces, self._project, places):
+            for position, rows in zip(batch, projected, strict=True):
+                number, window = windows[position]
+                found[number] += self._spans(sentences[number], window, rows[window.firsts])
+        return list(map(sorted, found))
+
+    def _project(self, states: Floats) -> Floats:
+        rows: Floats = states.reshape(-1, states.shape[2]) @ self._hidden + self._hidden_bias
+        return rows.reshape(*states.shape[:2], -1)
+
+    def _spans(self, sentence: str, window: Window, projected: Floats) -> Iterator[Spot]:
+        ahead, own, back = np.split(projected, 3, axis=1)
+        own[1:] += ahead[:-1]
+        own[:-1] += back[1:]
+        logits = (np.maximum(own, 0) @ self._output + self._output_bias).reshape(len(own), len(LAYERS), -1)
+        # The encoder sees no commas. A name does not go on after one, though a verb phrase may.
+        for word in range(1, len(own)):
+            gap = sentence[window.words[word - 1][1] : window.words[word][0]]
+            if gap.strip():
+                layers = slice(0 if ";" in gap else LAYERS.index(KNOWLEDGE), None)
+                logits[word, layers, JOINS_PREVIOUS] = logits[word - 1, layers, JOINS_NEXT] = _NEVER
+        for number, layer in enumerate(LAYERS):
+            for first, last, probability in best_spans(logits[:, number], THRESHOLD):
+                if span := _tidied(sentence, window.words[first][0], window.words[last][1]):
+                    yield Spot(*span, layer, probability)
+
+
+def _tidied(sentence: str, start: int, end: int) -> tuple[int, int] | None:
+    """Without loose marks and half brackets at its ends, which some training labels have. ".NET" keeps its dot."""
+    text = sentence[start:end]
+    if not (core := _CORE.search(text)):
+        return None
+    is_open = core[0].count("(") > core[0].count(")")
+    closing = _CLOSING.match(sentence, start + core.end()) if is_open else None
+    return start + core.start(), closing.end() if closing else start + core.end()
+
+
+def base_model(chosen: str | None) -> str:
+    """A chosen folder stands in for the download if it has the model's name."""
+    return chosen if chosen and Path(chosen).name == Path(BASE).name else BASE
