@@ -1,7 +1,7 @@
-"""Train the skill tagger in weights/tagger.npz: python training/train_tagger.py DATA [--all]
+"""Train a skill tagger in weights/: python training/train_tagger.py DATA en|multilingual [--all]
 
 It needs PyTorch. Every eighth advert is held out, and the score on those is printed for each threshold.
-With --all, nothing is held out.
+With --all, nothing is held out. Both taggers learn from English; LaBSE carries that over to other languages.
 """
 
 import json
@@ -22,7 +22,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, pad
 from torch.nn.utils.rnn import pad_sequence
 
 from gleanery.skills.decoding import ENDS, JOINS_NEXT, JOINS_PREVIOUS, LAYERS, OPINIONS, STARTS, best_spans
-from gleanery.skills.tagger import BASE, WEIGHTS
+from gleanery.skills.tagger import BASES, weights_of
 from gleanery.skills.windows import Window, read_windows
 from gleanery.text import models
 from gleanery.text.tokenizer import load_tokenizer
@@ -31,7 +31,9 @@ EPOCHS = 6
 PIECES_PER_BATCH = 384
 LEARNING_RATE = 7e-4
 EMPTY_SHARE = 0.4  # of the sentences without a skill, in each epoch; they weigh more to make up for it
-MASKED_SHARE, MASK = 0.05, 30526
+MASKED_SHARE = 0.05
+MASKS = {"en": 30526, "multilingual": 103}
+RANKS = {"en": 16, "multilingual": 8}
 AVERAGING = 0.995
 THRESHOLDS = (0.2, 0.25, 0.3, 0.35, 0.4, 0.5)
 
@@ -43,10 +45,10 @@ class Example:
     advert: int
 
 
-def read_examples(data: Path) -> list[Example]:
+def read_examples(data: Path, base: str) -> list[Example]:
     with lzma.open(data / "jobs" / "skillspan_train.jsonl.xz", "rt", encoding="utf-8") as lines:
         rows = {" ".join(row["tokens"]): row for row in map(json.loads, lines)}
-    tokenize = load_tokenizer(models.prepare((BASE,))[1])
+    tokenize = load_tokenizer(models.prepare((base,))[1])
     examples = []
     for (text, row), windows in zip(rows.items(), read_windows(list(rows), tokenize), strict=True):
         offsets = list(accumulate((len(token) + 1 for token in row["tokens"]), initial=0))
@@ -76,10 +78,10 @@ def inputs(batch: list[Example]) -> list[Tensor]:
     return [pad_sequence(list(map(torch.tensor, column)), batch_first=True, padding_value=-1) for column in columns]
 
 
-def loss(model: AdaptedEncoder, batch: list[Example]) -> Tensor:
+def loss(model: AdaptedEncoder, batch: list[Example], mask: int) -> Tensor:
     pieces, places, firsts = inputs(batch)
     masked = (torch.rand(pieces.shape) < MASKED_SHARE) & (pieces > 3)
-    logits = model(pieces.masked_fill(masked, MASK), places, firsts)
+    logits = model(pieces.masked_fill(masked, mask), places, firsts)
     wanted, inside = torch.zeros_like(logits), torch.zeros(logits.shape[:-1])
     for row, example in enumerate(batch):
         for layer, first, last in example.spans:
@@ -110,22 +112,22 @@ def scores(model: AdaptedEncoder, examples: list[Example]) -> dict[float, float]
     return {threshold: round(200 * right[threshold] / (found[threshold] + wanted), 1) for threshold in THRESHOLDS}
 
 
-def main(data: Path, hold_out: bool) -> None:
+def main(data: Path, name: str, hold_out: bool) -> None:
     random.seed(0)
     torch.manual_seed(0)
-    examples = read_examples(data)
+    examples = read_examples(data, BASES[name])
     held_out = [example for example in examples if hold_out and example.advert % 8 == 0]
     examples = [example for example in examples if not hold_out or example.advert % 8]
     epochs = [batches([e for e in examples if e.spans or random.random() < EMPTY_SHARE]) for _ in range(EPOCHS)]
-    checkpoint = Path(hf_hub_download(BASE, "model.safetensors"))
-    model, average = AdaptedEncoder(checkpoint), AdaptedEncoder(checkpoint)
+    checkpoint = Path(hf_hub_download(BASES[name], "model.safetensors"))
+    model, average = (AdaptedEncoder(checkpoint, RANKS[name]) for _ in range(2))
     optimiser = torch.optim.AdamW(model.parameters(), LEARNING_RATE, betas=(0.9, 0.98), fused=True)
     steps = sum(map(len, epochs))
     schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: min((step + 1) / 60, 1.1 - step / steps))
     began = time.monotonic()
     for number, epoch in enumerate(epochs, 1):
         for batch in epoch:
-            loss(model, batch).backward()
+            loss(model, batch, MASKS[name]).backward()
             torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
             optimiser.step()
             optimiser.zero_grad()
@@ -133,9 +135,9 @@ def main(data: Path, hold_out: bool) -> None:
             for mean, latest in zip(average.parameters(), model.parameters(), strict=True):
                 mean.data.lerp_(latest.data, max(1 - AVERAGING, min(1, 8 / schedule.last_epoch)))
         print(f"epoch {number}, {time.monotonic() - began:.0f} s", held_out and scores(average, held_out), flush=True)
-    arrays = {name: array.detach().half().numpy() for name, array in average.arrays().items()}
-    np.savez(WEIGHTS, depth=DEPTH, **arrays)
+    arrays = {key: array.detach().half().numpy() for key, array in average.arrays().items()}
+    np.savez(weights_of(name), depth=DEPTH, **arrays)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), hold_out="--all" not in sys.argv)
+    main(Path(sys.argv[1]), sys.argv[2], hold_out="--all" not in sys.argv)

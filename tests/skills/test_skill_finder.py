@@ -9,7 +9,7 @@ from gleanery import InputError, SettingsError
 from gleanery.skills import SkillFinder
 from gleanery.skills.decoding import ENDS, JOINS_NEXT, JOINS_PREVIOUS, STARTS, best_spans
 from gleanery.skills.skill_finder import MAX_TEXT
-from gleanery.skills.tagger import BASE
+from gleanery.skills.tagger import BASES
 from gleanery.text import models
 
 
@@ -20,8 +20,8 @@ def plain():
 
 @pytest.fixture(scope="module")
 def tagging(real_model, trades):
-    real_model(BASE)
-    return SkillFinder([trades], model=BASE)
+    real_model(BASES["en"])
+    return SkillFinder([trades], model=BASES["en"])
 
 
 def mentioned(answer):
@@ -147,6 +147,16 @@ def test_a_multilingual_model_links_german_text_to_english_labels(real_model, tr
     name, _ = real_model(models.MULTILINGUAL[-1])
     answer = SkillFinder(trades, "de", name).find("Sie bearbeiten Beschwerden von Kunden")
     assert answer.concepts[0].label == "handle customer complaints"
+    assert "without a tagger" in answer.warnings[0]
+
+
+def test_the_multilingual_tagger_reads_german(real_model, trades):
+    name, _ = real_model(BASES["multilingual"])
+    answer = SkillFinder(trades, "de", name).find("Sie haben gute Python-Kenntnisse und bearbeiten Kundenbeschwerden.")
+    assert mentioned(answer) == [
+        ("Python", "knowledge", "Python (computer programming)"),
+        ("bearbeiten Kundenbeschwerden", "skill", "handle customer complaints"),
+    ]
 
 
 def test_the_command(run, write, trades):

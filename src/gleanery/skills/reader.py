@@ -13,7 +13,7 @@ from gleanery.skills.linker import Link, Linker, Query
 from gleanery.skills.match import TECHNOLOGY
 from gleanery.skills.ontology import Ontology
 from gleanery.skills.spotting import Sentence, Spot
-from gleanery.skills.tagger import Tagger, base_model
+from gleanery.skills.tagger import Tagger, tagger_for
 from gleanery.skills.wording import Wording
 from gleanery.text import models
 from gleanery.text.embeddings import Embedder
@@ -36,18 +36,21 @@ class Reader:
         self._ontology, self._wording = ontology, Wording(lang)
         found, self.warnings = models.choose(model, lang)
         embedder = Embedder(*found) if found else None
-        self._tagger = self._load_tagger(model) if embedder and lang == "en" else None
+        self._tagger = self._load_tagger(embedder.name) if embedder else None
         has_bundled = any(thesaurus.name == BUNDLED for thesaurus in ontology.thesauri)
         self._bundled = Thesaurus(BUNDLED) if embedder and not has_bundled else None
         self._linker = Linker(ontology.thesauri, lang, embedder)
 
-    def _load_tagger(self, model: str | None) -> Tagger | None:
-        try:
-            return Tagger(base_model(model))
-        except ModelError as error:
-            self.warnings.append(f"mentions were found without the tagger, which is less accurate: {error}")
-            log.warning(f"Finding mentions without the tagger: {error}")
-            return None
+    def _load_tagger(self, model: str) -> Tagger | None:
+        cause = f"there is none for {model} in this language"
+        if name := tagger_for(model, self._wording.lang):
+            try:
+                return Tagger(name, model)
+            except ModelError as error:
+                cause = str(error)
+        self.warnings.append(f"mentions were found without a tagger, which is less accurate: {cause}")
+        log.warning(f"Finding mentions without a tagger: {cause}")
+        return None
 
     def read(self, sentences: Sequence[Sentence], limit: int) -> list[Reading]:
         with one_blas_thread():
@@ -64,7 +67,7 @@ class Reader:
         if self._tagger:
             distinct = list({sentence.text: None for sentence in sentences})
             tagged = dict(zip(distinct, self._tagger.tag(distinct), strict=True))
-            return (spotting.with_known_names(one, tagged[one.text]) for one in sentences)
+            return (spotting.with_labels(one, tagged[one.text], self._wording) for one in sentences)
         unknown = (self._ontology.unknown(one.text, one.matches, self._wording.lang) for one in sentences)
         return (spotting.by_rules(one, names, self._wording) for one, names in zip(sentences, unknown, strict=True))
 

@@ -46,12 +46,26 @@ def split_text(text: str, matches: Sequence[Match]) -> Iterator[Sentence]:
             yield Sentence(piece, offset, [match.moved(-offset) for match in own if match.end <= reached])
 
 
-def with_known_names(sentence: Sentence, tagged: list[Spot]) -> list[Spot]:
-    """The tagger's spans, and the technologies that it passed over in a sentence that is about skills."""
-    known = [spot for spot in tagged if spot.layer == KNOWLEDGE]
-    names = (match for match in sentence.matches if tagged and match.kind == TECHNOLOGY)
-    missed = [Spot(one.start, one.end, KNOWLEDGE, GUESSED) for one in names if not _overlaps(one.start, one.end, known)]
-    return sorted(tagged + missed)
+def with_labels(sentence: Sentence, tagged: list[Spot], wording: Wording) -> list[Spot]:
+    """The tagger's spans, and what it passed over. It learned from English, so elsewhere every label counts."""
+    spots = [_without_compound_head(sentence, spot, wording) for spot in tagged]
+    known = [spot for spot in spots if spot.layer == KNOWLEDGE]
+    for match in sentence.matches:
+        is_technology = match.kind == TECHNOLOGY
+        is_wanted = wording.lang != "en" or (is_technology and tagged)
+        if is_wanted and not _overlaps(match.start, match.end, known if is_technology else spots):
+            spots.append(Spot(match.start, match.end, _layer(match), GUESSED))
+    # Where both layers have the same span, the likelier stays.
+    return sorted({spot[:2]: spot for spot in sorted(spots, key=lambda spot: spot.probability)}.values())
+
+
+def _without_compound_head(sentence: Sentence, spot: Spot, wording: Wording) -> Spot:
+    """The tagger takes "SQL-Kenntnisse" for one word."""
+    for match in sentence.matches_in(spot.start, spot.end)[:1]:
+        rest = sentence.text[match.end : spot.end]
+        if match.start == spot.start and wording.language.compounds and wording.cue_after.fullmatch(rest):
+            return spot._replace(end=match.end)
+    return spot
 
 
 def by_rules(sentence: Sentence, unknown: list[Match], wording: Wording) -> list[Spot]:
@@ -78,7 +92,7 @@ def _cued_items(text: str, wording: Wording) -> Iterator[tuple[int, int]]:
         reached = None
         if is_listed or precedes(wording.cue_before, text, start):
             found = list(WORD.finditer(text, start, end))
-            while found and found[0][0].lower() in wording.language.stop_words:
+            while found and not wording.language.is_content(found[0][0].lower()):
                 del found[0]
             for count, word in enumerate(found[:MAX_ITEM_WORDS], 1):
                 if not wording.language.is_content(word[0].lower()):

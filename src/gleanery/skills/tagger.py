@@ -1,4 +1,4 @@
-"""The spans of English sentences that name a skill or a field of knowledge, as SkillSpan delimits them."""
+"""The spans of sentences that name a skill or a field of knowledge, as SkillSpan delimits them."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -12,19 +12,29 @@ from gleanery.skills.windows import Window, read_windows
 from gleanery.text import lexicon, models
 from gleanery.text.embeddings import Embedder, Floats
 
-BASE = models.ENGLISH[0]
-WEIGHTS = lexicon.WEIGHTS / "tagger.npz"
-THRESHOLD = 0.35  # about half the F1, which is where F1 peaks
+BASES = {"en": models.ENGLISH[0], "multilingual": models.MULTILINGUAL[0]}
+# F1 peaks near half its own value. A tagger is less sure in a language that it did not learn from.
+THRESHOLDS = {"en": 0.35, "multilingual": 0.2}
 _CORE = re.compile(r"(?:\. ?)?\w(?:.*[\w+#%])?", re.DOTALL)
 _CLOSING = re.compile(r" ?\)")
 _NEVER = -20.0
 
 
+def weights_of(name: str) -> Path:
+    return lexicon.WEIGHTS / f"tagger-{name}.npz"
+
+
+def tagger_for(model: str, lang: str) -> str | None:
+    """The tagger that builds on a model, which may be a folder of that name, if it reads the language."""
+    fitting = (name for name, base in BASES.items() if Path(base).name == Path(model).name)
+    return next((name for name in fitting if name in (lang, "multilingual")), None)
+
+
 class Tagger:
-    def __init__(self, base: str = BASE) -> None:
-        """`base` is the name of all-mpnet-base-v2, or a folder with a copy."""
-        self._encoder = Embedder(base, models.prepare_changed(base, WEIGHTS))
-        with np.load(WEIGHTS) as arrays:
+    def __init__(self, name: str, model: str) -> None:
+        self._threshold = THRESHOLDS[name]
+        self._encoder = Embedder(model, models.prepare_changed(model, weights_of(name)))
+        with np.load(weights_of(name)) as arrays:
             self._hidden, self._hidden_bias, self._output, self._output_bias = (
                 np.ascontiguousarray(arrays[f"{layer}.{part}"].T, np.float32)
                 for layer in ("hidden", "output")
@@ -58,7 +68,7 @@ class Tagger:
                 layers = slice(0 if ";" in gap else LAYERS.index(KNOWLEDGE), None)
                 logits[word, layers, JOINS_PREVIOUS] = logits[word - 1, layers, JOINS_NEXT] = _NEVER
         for number, layer in enumerate(LAYERS):
-            for first, last, probability in best_spans(logits[:, number], THRESHOLD):
+            for first, last, probability in best_spans(logits[:, number], self._threshold):
                 if span := _tidied(sentence, window.words[first][0], window.words[last][1]):
                     yield Spot(*span, layer, probability)
 
@@ -71,8 +81,3 @@ def _tidied(sentence: str, start: int, end: int) -> tuple[int, int] | None:
     is_open = core[0].count("(") > core[0].count(")")
     closing = _CLOSING.match(sentence, start + core.end()) if is_open else None
     return start + core.start(), closing.end() if closing else start + core.end()
-
-
-def base_model(chosen: str | None) -> str:
-    """A chosen folder stands in for the download if it has the model's name."""
-    return chosen if chosen and Path(chosen).name == Path(BASE).name else BASE

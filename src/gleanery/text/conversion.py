@@ -14,7 +14,7 @@ from gleanery.progress import progress
 from gleanery.text.tokenizer import save_tokenizer
 
 _BERT_ATTENTION = ("self.query", "self.key", "self.value", "output.dense", "output.LayerNorm")
-_ATTENTION = {
+ATTENTION = {
     "bert": _BERT_ATTENTION,
     "roberta": _BERT_ATTENTION,
     "xlm-roberta": _BERT_ATTENTION,
@@ -26,8 +26,8 @@ def convert(name: str, source: Path, target: Path, changes: Path | None = None) 
     """`changes` is a file of fine-tuned arrays to merge into the model."""
     try:
         config = json.loads((source / "config.json").read_text(encoding="utf-8"))
-        if config["model_type"] not in _ATTENTION:
-            raise ModelError(f"{name} is a {config['model_type']} model; these work: {', '.join(_ATTENTION)}")
+        if config["model_type"] not in ATTENTION:
+            raise ModelError(f"{name} is a {config['model_type']} model; these work: {', '.join(ATTENTION)}")
         with progress(f"Preparing the model {name}"):
             tensors = load_file(source / "model.safetensors")
             if changes:
@@ -47,10 +47,15 @@ def _merge(changes: Path, config: dict[str, Any], tensors: dict[str, Any]) -> No
     """Keep the lower layers, add a low-rank product to each of their matrices, and replace the positions."""
     with np.load(changes) as arrays:
         config["num_hidden_layers"] = int(arrays["depth"])
-        tensors["embeddings.position_embeddings.weight"] = np.pad(arrays["positions"], ((2, 0), (0, 0)))
+        unused = _unused_positions(config["model_type"])
+        tensors["embeddings.position_embeddings.weight"] = np.pad(arrays["positions"], ((unused, 0), (0, 0)))
         for matrix in (name.removesuffix(".up") for name in arrays if name.endswith(".up")):
             up, down = (arrays[f"{matrix}.{part}"].astype(np.float32) for part in ("up", "down"))
             tensors[f"{matrix}.weight"] = tensors[f"{matrix}.weight"] + up @ down
+
+
+def _unused_positions(family: str) -> int:
+    return 0 if family == "bert" else 2
 
 
 def _specification(config: dict[str, Any], tensors: dict[str, Any]) -> Any:
@@ -79,7 +84,7 @@ def _specification(config: dict[str, Any], tensors: dict[str, Any]) -> Any:
     vocabulary = encoder.embeddings[0].weight = weights["embeddings.word_embeddings.weight"]
     # CTranslate2 drops absolute positions when a model has relative ones too, as MPNet does.
     # So for every family, positions go in through the table that is meant for token types.
-    positions = weights["embeddings.position_embeddings.weight"][0 if family == "bert" else 2 :]
+    positions = weights["embeddings.position_embeddings.weight"][_unused_positions(family) :]
     if family != "mpnet":
         encoder.position_encodings.encodings = np.zeros_like(positions)
         positions = positions + weights["embeddings.token_type_embeddings.weight"][0]
@@ -88,7 +93,7 @@ def _specification(config: dict[str, Any], tensors: dict[str, Any]) -> Any:
 
     for number, layer in enumerate(encoder.layer):
         base = f"encoder.layer.{number}"
-        query, key, value, output, norm = (f"{base}.attention.{part}" for part in _ATTENTION[family])
+        query, key, value, output, norm = (f"{base}.attention.{part}" for part in ATTENTION[family])
         attention = layer.self_attention
         set_linear(attention.linear[0], query, key, value)
         set_linear(attention.linear[1], output)
