@@ -24,6 +24,7 @@ from gleanery.cli import (
     review,
     search,
     site,
+    skills,
     thesaurus,
 )
 from gleanery.cli.output import complain
@@ -45,6 +46,7 @@ app.command("review")(review.review)
 app.command("lyrics")(lyrics.lyrics)
 app.command("align")(align.align)
 app.command("site")(site.site)
+app.command("skills")(skills.skills)
 app.command("search")(search.search)
 app.command("page")(page.page)
 app.command("setup")(engines.setup)
