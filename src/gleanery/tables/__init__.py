@@ -1,6 +1,6 @@
 """CSV, TSV and xlsx, as people save them."""
 
-from gleanery.tables.reading import EXTENSIONS, HEADER_WITHIN_ROWS, Sheet, Table, read_sheets, read_tables
+from gleanery.tables.reading import EXTENSIONS, HEADER_WITHIN_ROWS, KnownColumn, Sheet, Table, read_sheets, read_tables
 from gleanery.tables.writing import (
     Cell,
     check_fits_workbook,
@@ -15,6 +15,7 @@ __all__ = [
     "EXTENSIONS",
     "HEADER_WITHIN_ROWS",
     "Cell",
+    "KnownColumn",
     "Sheet",
     "Table",
     "check_fits_workbook",

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Container, Iterator
 
 # A trailing + or # belongs to the word: C, C++ and C# are three things.
 WORD = re.compile(r"[^\W_]+(?:[+#]+(?!\w))?")
@@ -42,3 +43,13 @@ def words(text: str) -> list[str]:
 
 def sentences(text: str) -> list[str]:
     return [sentence for sentence in _SENTENCE_END.split(text.strip()) if sentence]
+
+
+def sentence_spans(text: str, abbreviations: Container[str] = ()) -> Iterator[tuple[int, int]]:
+    """The abbreviations are in lower case, without their full stop."""
+    start = 0
+    for gap in _SENTENCE_END.finditer(text):
+        if "".join(words(text[max(gap.start() - 12, 0) : gap.start()])[-1:]) not in abbreviations:
+            yield start, gap.start()
+            start = gap.end()
+    yield start, len(text)

@@ -6,12 +6,15 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from gleanery.errors import InputError
+from gleanery.limits import MAX_PAGE_BYTES
 from gleanery.web.document import Document
 from gleanery.web.http import media_type
 
 _HTML_TYPES = ("text/html", "application/xhtml+xml", "")
 _MARKDOWN_TYPES = ("text/markdown", "text/x-markdown")
 _FRONT_MATTER = re.compile(r"\A---\r?\n(?=[\w-]+:)(.{0,10000}?)\n---\r?\n", re.DOTALL)
+_TAG = re.compile(r"<(?:br|/p|/div|/li|/h\d|/b|/strong|/td|/span|p|li|html)\s?/?>", re.IGNORECASE)
+_MARKDOWN = re.compile(r"^#{1,6} \w|\*\*\w", re.MULTILINE)
 _FRONT_TITLE = re.compile(r"^title:(.*)", re.MULTILINE | re.IGNORECASE)
 
 
@@ -41,6 +44,15 @@ def page_from_markdown(url: str, text: str) -> Page:
     page = Page(url, html=MarkdownIt("commonmark").enable("table").render(text[front.end() if front else 0 :]))
     # Markdown has no menus to strip, so all of it is main text.
     return replace(page, title=named[1].strip(" \r\"'") if named else page.document.title, text=page.document.text)
+
+
+def page_from_text(url: str, text: str) -> Page:
+    """For text that comes without a type, as in a cell: HTML, HTML with its tags escaped, Markdown or plain."""
+    if len(text) > MAX_PAGE_BYTES:
+        raise InputError(f"it is over the limit of {MAX_PAGE_BYTES >> 20} MB")
+    if _TAG.search(text) or _TAG.search(text := html.unescape(text)):
+        return Page(url, html=text)
+    return page_from_markdown(url, text) if _MARKDOWN.search(text) else Page(url, text="\n".join(text.splitlines()))
 
 
 def is_page_type(kind: str) -> bool:
