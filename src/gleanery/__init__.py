@@ -29,10 +29,21 @@ if TYPE_CHECKING:
         read_reviewed,
     )
     from gleanery.export import write_answers
+    from gleanery.jobs import (
+        Advert,
+        JobExtractor,
+        Offer,
+        Skill,
+        SpokenLanguage,
+        count_skills,
+        read_adverts,
+        write_offers,
+    )
     from gleanery.lyrics import Lyrics, LyricsFinder, MusicFolder, Track
     from gleanery.mapping import Answer, Candidate, Decision, Decisions, Evidence, Finding, Mapper, Methods, Term
     from gleanery.search import Abilities, Engine, Estimate, Hit, LocalIndex, Query, Results, Searcher
     from gleanery.sites import Description, SiteAnswer, SiteSummariser, Topic
+    from gleanery.skills import Ontology, SkillAnswer, SkillFinder
     from gleanery.text.consensus import Aligner, Consensus, Dispute, Reading, Version, consensus
     from gleanery.thesaurus import Concept, Problem, Thesaurus, check_thesaurus
     from gleanery.web import Block, Document, Element, Fetcher, Line, Link, Page, read_pages, template_weights
@@ -40,6 +51,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "Abilities",
+    "Advert",
     "Aligner",
     "Answer",
     "Block",
@@ -64,6 +76,7 @@ __all__ = [
     "GleaneryError",
     "Hit",
     "InputError",
+    "JobExtractor",
     "LearnedPattern",
     "Line",
     "Link",
@@ -74,6 +87,8 @@ __all__ = [
     "Methods",
     "ModelError",
     "MusicFolder",
+    "Offer",
+    "Ontology",
     "Page",
     "Problem",
     "Query",
@@ -86,7 +101,11 @@ __all__ = [
     "SettingsError",
     "SiteAnswer",
     "SiteSummariser",
+    "Skill",
+    "SkillAnswer",
+    "SkillFinder",
     "SkippedError",
+    "SpokenLanguage",
     "Term",
     "TermList",
     "Thesaurus",
@@ -96,15 +115,30 @@ __all__ = [
     "Version",
     "check_thesaurus",
     "consensus",
+    "count_skills",
     "evaluate",
     "learn_patterns",
     "migrate",
+    "read_adverts",
     "read_pages",
     "read_reviewed",
     "template_weights",
     "write_answers",
+    "write_offers",
 ]
-_LAYERS = ("web", "search", "thesaurus", "text.consensus", "mapping", "sites", "lyrics", "editing", "export")
+_LAYERS = (
+    "web",
+    "search",
+    "thesaurus",
+    "text.consensus",
+    "mapping",
+    "sites",
+    "lyrics",
+    "skills",
+    "jobs",
+    "editing",
+    "export",
+)
 
 
 def __getattr__(name: str) -> object:

@@ -3,6 +3,7 @@
 import os
 import tempfile
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from datetime import datetime
 from os import PathLike
 from pathlib import Path
@@ -21,9 +22,10 @@ def check_writable(path: str | PathLike[str], inputs: Iterable[Path | None] = ()
     """Raise now what would go wrong after a long run."""
     path = Path(path).expanduser()
     for source in filter(None, inputs):
-        target = path.parent if source.is_dir() else path  # all files of a folder are one thesaurus
-        if target.exists() and source.exists() and source.samefile(target):
-            raise InputError(f"{target} is an input, and is never overwritten; choose another name")
+        with suppress(OSError, ValueError, RuntimeError):  # one of them is no file, or no file yet
+            target = path.parent if source.is_dir() else path  # all files of a folder are input
+            if source.expanduser().samefile(target):
+                raise InputError(f"{target} is an input, and is never overwritten; choose another name")
     # Excel and LibreOffice put such a file beside one that they have open.
     for marker in (path.with_name(f"~${path.name}"), path.with_name(f".~lock.{path.name}#")):
         if os.path.lexists(marker):

@@ -28,7 +28,8 @@ C = [
 STANZAS = [A, B, C]
 SONG = "\n\n".join(map("\n".join, STANZAS))
 OTHER = [
-    f"Another song has {word} of its own tonight" for word in ["lines", "rhymes", "chimes", "times", "dimes", "limes", "climbs"]
+    f"Another song has {word} of its own tonight"
+    for word in ["lines", "rhymes", "chimes", "times", "dimes", "limes", "climbs"]
 ] * 2
 GERMAN = [
     [

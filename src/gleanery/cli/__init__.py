@@ -15,6 +15,7 @@ from gleanery.cli import (
     decisions,
     engines,
     index,
+    job,
     lyrics,
     mapping,
     migrate,
@@ -43,6 +44,8 @@ app = typer.Typer(
 )
 app.command("map")(mapping.map_terms)
 app.command("review")(review.review)
+app.command("job")(job.job)
+app.command("job evaluate")(job.evaluate)
 app.command("lyrics")(lyrics.lyrics)
 app.command("align")(align.align)
 app.command("site")(site.site)
@@ -86,7 +89,9 @@ def main() -> None:
     gc.set_threshold(100_000)  # a run makes many small objects and few cycles
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
     try:
-        app(prog_name="gleanery")
+        # `job` takes any file names, so its one subcommand cannot be that of a group.
+        is_evaluate = sys.argv[1:3] == ["job", "evaluate"]
+        app(["job evaluate", *sys.argv[3:]] if is_evaluate else None, prog_name="gleanery")
     except SystemExit as leaving:
         if leaving.code == INTERRUPTED:  # threads that wait for a server would hold up a normal exit
             sys.stdout.flush()

@@ -4,7 +4,7 @@ from gleanery.cli.output import write_line
 from gleanery.editing import Change
 from gleanery.mapping import Answer, Candidate, Evidence, Finding, Methods
 from gleanery.mapping.answer import WORTH_SHOWING
-from gleanery.mapping.loading import NO_MODEL
+from gleanery.text.models import NO_MODEL
 
 BRIEF_EVIDENCE = 2
 

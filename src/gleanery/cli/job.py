@@ -77,7 +77,7 @@ def job(
     if output:
         saving.format_of(output := output.expanduser(), FORMATS)
         given = map(Path, filter(None, [*(sources or ()), source, *(thesauri or ()), occupations]))
-        saving.check_writable(output, filter(files.is_file, given))
+        saving.check_writable(output, (path for path in given if path.suffix))
     fetcher = Fetcher(offline=offline, allow_private=allow_private, delay=delay, timeout=timeout, refresh=refresh)
     adverts = _adverts(read_inputs(sources), source, column, id_column, fetcher)
     extractor = JobExtractor(
@@ -101,7 +101,9 @@ def job(
             failures.add(offer.error, "" if offer.id in offer.error else offer.id)
     if output and failures.count < len(offers):  # a run in which nothing could be read must not replace earlier results
         write_summary(offers)
-        report_saved(output, write_offers(output, offers, rows=(rows or Rows.ADVERTS).value, ontology=extractor.ontology))
+        report_saved(
+            output, write_offers(output, offers, rows=(rows or Rows.ADVERTS).value, ontology=extractor.ontology)
+        )
     raise typer.Exit(int(failures.count > 0))
 
 
@@ -151,7 +153,10 @@ def evaluate(
     from gleanery.jobs import JobExtractor
     from gleanery.jobs.evaluation import Record, compare, read_records
 
-    truth, extractor = read_records(corrected), JobExtractor(thesauri or "skills", model=model, context=context, propose=False)
+    truth, extractor = (
+        read_records(corrected),
+        JobExtractor(thesauri or "skills", model=model, context=context, propose=False),
+    )
     if not truth:
         raise InputError(f"{corrected} has no records")
     found: list[Record] = read_records(results) if results else []

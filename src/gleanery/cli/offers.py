@@ -1,6 +1,6 @@
 """A job offer in the terminal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import astuple
 
 from gleanery.cli.output import write_field, write_line
@@ -17,9 +17,9 @@ def write_offer(offer: Offer, explain: bool) -> None:
         write_line(("failed" if offer.error else "this is no job offer", "red"), indent=2)
     for name, title, value in _facts(offer):
         if value:
-            write_field(title, [value])
+            write_field(title, [str(value)])
         _write_rules([place for place in offer.evidence if place.field == name and explain])
-    groups: list[tuple[str, list[Skill] | list[SpokenLanguage]]] = [
+    groups: list[tuple[str, Sequence[Skill | SpokenLanguage]]] = [
         *((_NEED_TITLES[need], [skill for skill in offer.skills if skill.need == need]) for need in reversed(NEEDS)),
         ("languages", offer.languages),
         ("dropped", offer.dropped if explain else list[Skill]()),
@@ -46,11 +46,15 @@ def write_summary(offers: list[Offer]) -> None:
     log.info(f"Adverts: {len(offers):,}" + "".join(f", {name}: {count:,}" for name, count in counts.items() if count))
 
 
-def _facts(offer: Offer) -> Iterator[tuple[str, str, str | None]]:
+def _facts(offer: Offer) -> Iterator[tuple[str, str, object]]:
     job = offer.occupation
     yield "title", "", None
     yield "", "repost of", offer.repost_of
-    yield "occupation", "occupation", job and f"{job.label}{f', ISCO {job.isco}' * bool(job.isco)} ({job.confidence:.0%})"
+    yield (
+        "occupation",
+        "occupation",
+        job and f"{job.label}{f', ISCO {job.isco}' * bool(job.isco)} ({job.confidence:.0%})",
+    )
     yield from ((name, name, getattr(offer, name)) for name in ("company", "location", "remote", "date"))
     yield "employment_type", "employment", ", ".join(offer.employment_type).replace("_", " ")
     yield "salary", "salary", offer.salary and _pay(offer.salary)
@@ -74,7 +78,11 @@ def _described(one: Skill | SpokenLanguage) -> str:
         place = one.proposal and f", {'like' if one.proposal.relation == 'same' else 'under'} {one.proposal.label}?"
         notes = [one.level, _years(one.years), None if one.iri else f"new{place or ''}"]
     else:
-        notes = [one.cefr, one.level and one.level.replace("_", " "), None if one.need == "required" else _NEED_TITLES[one.need]]
+        notes = [
+            one.cefr,
+            one.level and one.level.replace("_", " "),
+            None if one.need == "required" else _NEED_TITLES[one.need],
+        ]
     return one.label + f" ({', '.join(filter(None, notes))})" * any(notes)
 
 

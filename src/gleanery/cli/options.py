@@ -67,3 +67,9 @@ TopicsOption = Annotated[
 ConsensusOutputOption = Annotated[
     Path | None, typer.Option("--output", "-o", metavar="FILE", help=".txt, .jsonl, or .html with the differences.")
 ]
+ThesauriOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--thesaurus", "-t", metavar="FILE_OR_NAME", help="Repeat it for several. Default: the bundled 'skills'."
+    ),
+]

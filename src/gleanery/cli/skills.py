@@ -21,12 +21,7 @@ def skills(
         str | None, typer.Option("--input", "-i", metavar="FILE", help="One text a line, or a table; - is stdin.")
     ] = None,
     column: Annotated[str | None, typer.Option(metavar="NAME", help="The table's column with the texts.")] = None,
-    thesauri: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--thesaurus", "-t", metavar="FILE_OR_NAME", help="Repeat it for several. Default: the bundled 'skills'."
-        ),
-    ] = None,
+    thesauri: options.ThesauriOption = None,
     lang: options.LangOption = None,
     limit: Annotated[int, typer.Option(min=0, max=MAX_LIMIT, help="Concepts to give.")] = 10,
     model: options.ModelOption = None,

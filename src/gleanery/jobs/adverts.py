@@ -43,7 +43,11 @@ def from_sources(sources: Iterable[Source], fetcher: Fetcher | None = None) -> I
 
 
 def read_adverts(
-    source: str | PathLike[str], *, column: str | None = None, id_column: str | None = None, fetcher: Fetcher | None = None
+    source: str | PathLike[str],
+    *,
+    column: str | None = None,
+    id_column: str | None = None,
+    fetcher: Fetcher | None = None,
 ) -> Iterator[Advert]:
     """A row for each advert, as text, HTML or an address. "-" is JSON Lines or CSV on standard input."""
     name, data = files.read_input(fspath(source))
@@ -53,15 +57,25 @@ def read_adverts(
         key = label_key(title)
         return key if key in map(label_key, filter(None, (column, id_column))) or labels.of(key) else None
 
-    is_json = files.extension(name) in JSON_LINES or (files.extension(name) not in ROWS and data.lstrip(b"\xef\xbb\xbf \r\n")[:1] == b"{")
+    is_json = files.extension(name) in JSON_LINES or (
+        files.extension(name) not in ROWS and data.lstrip(b"\xef\xbb\xbf \r\n")[:1] == b"{"
+    )
     rows = _json_rows(name, data) if is_json else _table_rows(name, data, is_known)
     sample = [row for _, row in rows[:SAMPLE] if isinstance(row, dict)]
     titles = list(dict.fromkeys(title for _, row in rows if isinstance(row, dict) for title in row))
     if not titles:
-        raise rows[0][1] if rows and isinstance(rows[0][1], InputError) else InputError(f"{name} has no adverts under a row of column names")
+        raise (
+            rows[0][1]
+            if rows and isinstance(rows[0][1], InputError)
+            else InputError(f"{name} has no adverts under a row of column names")
+        )
     # The advert is the longest text of its row.
-    column = _named(column, titles, name) or max(titles, key=lambda title: sum(len(row.get(title, "")) for row in sample))
-    id_column = _named(id_column, titles, name) or next((title for title in titles if "id" in labels.of(label_key(title))), None)
+    column = _named(column, titles, name) or max(
+        titles, key=lambda title: sum(len(row.get(title, "")) for row in sample)
+    )
+    id_column = _named(id_column, titles, name) or next(
+        (title for title in titles if "id" in labels.of(label_key(title))), None
+    )
     return (_advert(number, row, column, id_column, fetcher) for number, row in rows)
 
 
@@ -88,7 +102,10 @@ def _advert(number: int, row: Row | InputError, column: str, id_column: str | No
 def _table_rows(name: str, data: bytes, is_known: tables.KnownColumn) -> list[tuple[int, Row | InputError]]:
     rows: list[tuple[int, Row | InputError]] = []
     for sheet in tables.read_sheets(name, data, is_known):
-        titles = [title if title and title not in sheet.titles[:n] else f"{title} {n + 1}".strip() for n, title in enumerate(sheet.titles)]
+        titles = [
+            title if title and title not in sheet.titles[:n] else f"{title} {n + 1}".strip()
+            for n, title in enumerate(sheet.titles)
+        ]
         rows += [(number + 1, dict(zip(titles, row, strict=False))) for number, row in sheet.records() if titles]
     return rows
 
@@ -101,7 +118,10 @@ def _json_rows(name: str, data: bytes) -> list[tuple[int, Row | InputError]]:
             record = None
         if not isinstance(record, dict):
             return InputError(f"{name}, line {number}: not one JSON object")
-        return {key: value if isinstance(value, str) else "" if value is None else orjson.dumps(value).decode() for key, value in record.items()}
+        return {
+            key: value if isinstance(value, str) else "" if value is None else orjson.dumps(value).decode()
+            for key, value in record.items()
+        }
 
     lines = enumerate(io.StringIO(files.decode(data, name), newline=None), 1)
     return [(number, read(line, number)) for number, line in lines if line.strip()]

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from gleanery.jobs.answer import DEGREES, LANGUAGE_LEVELS, LEVELS, NEEDS, Need, Offer, Place, Skill, SpokenLanguage
 from gleanery.jobs.blocks import OWN, RELEVANCE
-from gleanery.jobs.degrees import Degree, find_degrees, lowest
 from gleanery.jobs.cues import Demand, tokenize
+from gleanery.jobs.degrees import Degree, find_degrees, lowest
 from gleanery.jobs.levels import bind_levels
 from gleanery.jobs.needs import bind_needs
 from gleanery.jobs.segments import Segment
@@ -50,7 +50,9 @@ def split_sentences(segments: list[Segment], matches: list[Match], wording: Word
         for first, last in sentence_spans(segment.text, wording.abbreviations):
             for start in range(segment.start + first, segment.start + last, MAX_SENTENCE):
                 end = min(start + MAX_SENTENCE, segment.start + last)
-                inside = [one for one in matches[bisect_left(starts, start) : bisect_left(starts, end)] if one.end <= end]
+                inside = [
+                    one for one in matches[bisect_left(starts, start) : bisect_left(starts, end)] if one.end <= end
+                ]
                 yield Sentence(start, segment.text[start - segment.start : end - segment.start], segment, inside)
 
 
@@ -87,20 +89,28 @@ class Annotator:
                 by_need.setdefault(demand.need or ("nice" if block == "nice" else "required"), []).append(thing)
         for need, named in by_need.items():
             if name := lowest([one.name for one in named]):
-                self._degrees.append((need, name, self._place("degree", f"{need}, {block}", sentence, named[0].start, named[-1].end)))
+                self._degrees.append(
+                    (need, name, self._place("degree", f"{need}, {block}", sentence, named[0].start, named[-1].end))
+                )
         if is_near and block != "nice":
             self._read_years(sentence, block)
 
     def _block(self, sentence: Sentence) -> str:
         """Running text has no headings, so each sentence must say what it is about."""
         block, text, wording = sentence.segment.block, sentence.text, self._wording
+        if not self._context:
+            return "description"
         if block in ("description", "company") and wording.any("stack").search(text):
             return "stack"
         if block in ("description", "requirements") and not sentence.segment.is_item:
             is_employer = wording.any("employer_voice").match(text) or wording.any("employer_verbs").search(text[:80])
             if is_employer and not wording.any("reader").search(text):
                 return "company"
-            is_asking = wording.any("reader").search(text) or wording.any("experience").search(text) or wording.cues["required"].search(text)
+            is_asking = (
+                wording.any("reader").search(text)
+                or wording.any("experience").search(text)
+                or wording.cues["required"].search(text)
+            )
             if len(sentence.segment.text) > PROSE and not is_asking:
                 return "description"
         return block
@@ -126,7 +136,9 @@ class Annotator:
         notes = notes if self._context else ["label"]
         notes += [f"{name} from “{words}”" for name, words in demand.reasons.items()]
         is_stated = block in DEMANDING or demand.need is not None
-        return Reading(match.moved(sentence.start), demand, need, is_stated, relevance if self._context else 1, "; ".join(notes))
+        return Reading(
+            match.moved(sentence.start), demand, need, is_stated, relevance if self._context else 1, "; ".join(notes)
+        )
 
     def _doubt(self, sentence: Sentence, block: str, match: Match, demand: Demand) -> str:
         wording, after = self._wording, sentence.text[match.end :].lstrip(" -,")
@@ -137,19 +149,33 @@ class Annotator:
             return "" if is_spoken or block in (*DEMANDING, "title") else "no demand to speak it"
         if match.kind != "technology" or demand.is_asked:
             return ""
-        is_employer = block not in (*OWN, "title") and label_key(match.text) in label_key(self._offer.company or "").split()
-        is_firm = wording.any("firm_after").match(after) or wording.firm_before.search(sentence.text[: match.start][-30:])
+        is_employer = (
+            block not in (*OWN, "title") and label_key(match.text) in label_key(self._offer.company or "").split()
+        )
+        is_firm = wording.any("firm_after").match(after) or wording.firm_before.search(
+            sentence.text[: match.start][-30:]
+        )
         return "the name of a firm" if is_employer or (is_firm and block not in DEMANDING) else ""
 
     def _read_years(self, sentence: Sentence, block: str) -> None:
         found = list(self._wording.years.finditer(sentence.text))
         if not found or self._block(sentence) == "company":
             return
-        is_own = block == "requirements" or not self._wording.cues["pronouns"].match(sentence.text) or self._wording.any("reader").search(sentence.text)
+        is_own = (
+            block == "requirements"
+            or not self._wording.cues["pronouns"].match(sentence.text)
+            or self._wording.any("reader").search(sentence.text)
+        )
         if is_own and (self._wording.any("experience").search(sentence.text) or block == "requirements"):
-            for one, demand in zip(found, bind(sentence.text, [one.span() for one in found], self._wording), strict=True):
+            for one, demand in zip(
+                found, bind(sentence.text, [one.span() for one in found], self._wording), strict=True
+            ):
                 is_other = self._wording.any("no_experience").match(sentence.text[one.end() :].lstrip(" -"))
-                if (years := self._wording.read_years(one[0])) <= MAX_YEARS and demand.need in (None, "required") and not is_other:
+                if (
+                    (years := self._wording.read_years(one[0])) <= MAX_YEARS
+                    and demand.need in (None, "required")
+                    and not is_other
+                ):
                     self._years.append((years, self._place("years", block, sentence, *one.span())))
 
     def _place(self, name: str, signal: str, sentence: Sentence, start: int, end: int) -> Place:
@@ -159,7 +185,9 @@ class Annotator:
     def finish(self, threshold: float) -> None:
         offer, groups = self._offer, dict[str, list[Reading]]()
         for reading in self._readings:
-            groups.setdefault(reading.match.code or reading.match.iri or label_key(reading.match.text), []).append(reading)
+            groups.setdefault(reading.match.code or reading.match.iri or label_key(reading.match.text), []).append(
+                reading
+            )
         for readings in groups.values():
             kept = [reading for reading in readings if reading.relevance >= threshold]
             skill = self._skill(kept or readings)
@@ -187,7 +215,9 @@ class Annotator:
         demands = demands if any(one.level for one in demands) or best.is_stated else [one.demand for one in readings]
         levels = ["expert" if one.level == "fluent" else one.level for one in demands if one.level]
         places = [
-            Place("skill", one.signal, self._offer.text[one.match.start : one.match.end], one.match.start, one.match.end)
+            Place(
+                "skill", one.signal, self._offer.text[one.match.start : one.match.end], one.match.start, one.match.end
+            )
             for one in (best, *(other for other in readings if other is not best))
         ]
         return Skill(

@@ -116,3 +116,7 @@ class Offer:
     text: str = ""
     warnings: list[str] = field(default_factory=list)
     error: str | None = None
+
+    @property
+    def demands(self) -> list[Skill | SpokenLanguage]:
+        return [*self.skills, *self.languages]

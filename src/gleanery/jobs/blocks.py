@@ -33,7 +33,9 @@ def assign_blocks(segments: list[Segment], wording: Wording) -> None:
         while stack and not _is_within(segment, stack[-1]):
             stack.pop()
         is_short = len(segment.text) < 400
-        if segment.is_furniture or (is_short and not (stack and stack[-1].kind in OWN and segment.is_item) and _is_boilerplate(segment, wording)):
+        if segment.is_furniture or (
+            is_short and not (stack and stack[-1].kind in OWN and segment.is_item) and _is_boilerplate(segment, wording)
+        ):
             segment.block, segment.signal = "furniture", "menu, form or small print"
             continue
         kind = _heading_kind(segment, wording) if segment.rank and not segment.is_link else None
@@ -48,10 +50,12 @@ def assign_blocks(segments: list[Segment], wording: Wording) -> None:
 def _open(stack: list[_Open], heading: Segment, kind: str | None, following: Segment | None) -> None:
     rank, signal = heading.rank or PLAIN, f"under “{heading.text[:40]}”"
     outer = stack[-1] if stack else None
+    if outer and outer.kind == "company" and heading.is_lead and len(heading.text.split()) > 2:
+        return  # "Our expertise includes:"
     if outer and outer.rank < rank:
         # The titles of other jobs, and "Tools:" among the requirements, open nothing new.
         is_part = kind == "stack" and outer.kind in ("requirements", "nice")
-        if not kind or is_part or (heading.is_lead and outer.kind == "company" and len(heading.text.split()) > 2):
+        if not kind or is_part:
             return
         kind = "nice" if outer.kind == "nice" and kind == "requirements" and rank >= COLON else kind
     if not kind and rank >= BOLD and outer and outer.kind in OWN and not heading.text.isupper():
@@ -74,7 +78,12 @@ def _heading_kind(segment: Segment, wording: Wording) -> str | None:
     cover = sum(len(phrase[0]) for _, phrase in found) / len(text)
     if is_loose and (cover < (0.95 if segment.is_item else MIN_COVER) or wording.is_statement(text)):
         return None
-    if segment.rank != COLON and cover < 0.7 and wording.any("roles").search(text) and not wording.any("reader").search(text):
+    if (
+        segment.rank != COLON
+        and cover < 0.7
+        and wording.any("roles").search(text)
+        and not wording.any("reader").search(text)
+    ):
         return None  # "Customer Experience Manager" is a title
     kinds = [kind for kind, _ in found]
     if "nice" in kinds and not wording.cues["required"].search(text.lower().replace("not required", "")):
@@ -103,7 +112,10 @@ def _is_within(segment: Segment, block: _Open) -> bool:
 def mark_edges(segments: list[Segment], title: Segment | None) -> None:
     """Top and bottom: what stands before the title and after the last block, and what the site repeats there."""
     total = sum(len(segment.text) for segment in segments if segment.block != "furniture")
-    if sum(segment.template * len(segment.text) for segment in segments if segment.block != "furniture") > REPOST * total:
+    if (
+        sum(segment.template * len(segment.text) for segment in segments if segment.block != "furniture")
+        > REPOST * total
+    ):
         for segment in segments:
             segment.template = 0
     own = [number for number, segment in enumerate(segments) if segment.block in OWN or segment is title]
@@ -117,7 +129,11 @@ def mark_edges(segments: list[Segment], title: Segment | None) -> None:
     first, last = min(content, default=0), max(content, default=len(segments))
     for number, segment in enumerate(segments):
         is_repeated = segment.template >= 0.5
-        if segment.block == "description" and (number < first or number > last) and (is_repeated or segment.is_link or number < first):
+        if (
+            segment.block == "description"
+            and (number < first or number > last)
+            and (is_repeated or segment.is_link or number < first)
+        ):
             segment.block = "top" if number < first else "bottom"
             segment.signal = "the site repeats it" if is_repeated else "outside the advert"
 

@@ -45,4 +45,6 @@ def count_skills(offers: Iterable[Offer], ontology: Ontology, lang: str = "en") 
         concept = None if key in unknown else ontology.concept(key)
         parent = ontology.concept(concept.broader[0]).label(lang) if concept and concept.broader else None
         label, iri = (concept.label(lang), key) if concept else (unknown[key], None)
-        yield SkillCount(label, iri, parent, counts.total(), named[key], counts["required"], counts["nice"], counts.total() / total)
+        yield SkillCount(
+            label, iri, parent, counts.total(), named[key], counts["required"], counts["nice"], counts.total() / total
+        )

@@ -45,9 +45,15 @@ def tokenize(text: str, spans: Sequence[tuple[int, int]], wording: Wording) -> l
     text = _blanked(text, tokens)
     tokens += [Token(*found.span(), found[0], ("years",)) for found in wording.years.finditer(text)]
     text = _blanked(text, tokens)
-    tokens += [Token(*found.span(), found[0], wording.cues.of(found[0])) for found in wording.cues.pattern.finditer(text)]
+    tokens += [
+        Token(*found.span(), found[0], wording.cues.of(found[0])) for found in wording.cues.pattern.finditer(text)
+    ]
     tokens += [Token(*found.span(), found[0], (found.lastgroup or "",)) for found in _MARKS.finditer(text)]
-    tokens = [Token(0, 0, "", ("end",)), *sorted(tokens, key=lambda token: token.start), Token(len(text), len(text), "", ("end",))]
+    tokens = [
+        Token(0, 0, "", ("end",)),
+        *sorted(tokens, key=lambda token: token.start),
+        Token(len(text), len(text), "", ("end",)),
+    ]
     for before, token in pairwise(tokens):
         token.gap = text[before.end : token.start]
         token.words = len(_WORD.findall(token.gap))

@@ -57,7 +57,10 @@ def _checked(record: Any) -> Record:
         raise ValueError('a record is a JSON object with an "id"')
     for name, key in zip(LISTS, ("label", "code"), strict=True):
         entries = record.get(name) or []
-        if not (isinstance(entries, list) and all(isinstance(one, dict) and isinstance(one.get(key), str) for one in entries)):
+        if not (
+            isinstance(entries, list)
+            and all(isinstance(one, dict) and isinstance(one.get(key), str) for one in entries)
+        ):
             raise ValueError(f'"{name}" must be a list of objects with a "{key}"')
     return record
 
@@ -69,21 +72,30 @@ def compare(results: Iterable[Record], corrected: Iterable[Record], ontology: On
 
     def mark(name: str, ours: object, theirs: object, credit: float) -> None:
         if ours is not None or theirs is not None:
-            marks[name].append((ours is not None, theirs is not None, credit * (ours is not None and theirs is not None)))
+            marks[name].append(
+                (ours is not None, theirs is not None, credit * (ours is not None and theirs is not None))
+            )
 
     for truth in corrected:
         if (result := by_id.get(str(truth["id"]))) is None:
             raise InputError(f"the results have no advert with the id '{truth['id']}'")
         for name in filter(truth.__contains__, (*TEXTS, *EXACT, "degree")):
             ours, theirs = result.get(name), truth[name]
-            mark(name, ours, theirs, _text_credit(ours, theirs) if name in TEXTS else _step_credit(ours, theirs, DEGREES))
+            mark(
+                name, ours, theirs, _text_credit(ours, theirs) if name in TEXTS else _step_credit(ours, theirs, DEGREES)
+            )
         for name, scale in zip(LISTS, (LEVELS, LANGUAGE_LEVELS), strict=True):
             pairs = _pairs(result.get(name) or [], truth[name] or [], ontology) if name in truth else []
             for ours, theirs, credit in pairs:
                 mark(name, ours, theirs, credit)
                 for part, steps in (("need", NEEDS), ("level", scale)) if ours and theirs else ():
                     if part in theirs:
-                        mark(f"{name}: {part}", ours.get(part), theirs[part], _step_credit(ours.get(part), theirs[part], steps))
+                        mark(
+                            f"{name}: {part}",
+                            ours.get(part),
+                            theirs[part],
+                            _step_credit(ours.get(part), theirs[part], steps),
+                        )
     return [_agreement(name, found) for name, found in marks.items()]
 
 
@@ -105,7 +117,11 @@ def _pairs(found: list[Record], wanted: list[Record], ontology: Ontology) -> lis
         (min(steps), i, j)
         for i, first in enumerate(ours)
         for j, second in enumerate(theirs)
-        if (steps := [first[key] + second[key] for key in first.keys() & second.keys() if not (first[key] and second[key])])
+        if (
+            steps := [
+                first[key] + second[key] for key in first.keys() & second.keys() if not (first[key] and second[key])
+            ]
+        )
     ]
     left, right, pairs = dict(enumerate(found)), dict(enumerate(wanted)), list[tuple[Any, Any, float]]()
     for distance, i, j in sorted(options):

@@ -1,7 +1,7 @@
 """The job extractor's public face."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 from os import PathLike, fspath
 
 from gleanery.errors import InputError, SettingsError
@@ -76,9 +76,8 @@ class JobExtractor:
             for offer, advert in zip(offers, chunk, strict=True):
                 offer.repost_of = reposts.original(offer) if offer.is_offer else None
                 url = advert.page.url if advert.page and is_web_address(advert.page.url) else None
-                for holder in (offer, *offer.skills, *offer.languages):
-                    for place in holder.evidence:
-                        place.url = url
+                for place in chain(offer.evidence, *(one.evidence for one in offer.demands)):
+                    place.url = url
                 yield offer
 
     def _opened(self, adverts: Iterable[Advert | Source]) -> Iterator[Advert]:

@@ -16,7 +16,12 @@ def bind_levels(tokens: list[Token], wording: Wording) -> None:
         if token.words > FAR:
             state = Demand(years=state.years, is_asked=state.is_asked)
         if demand := token.demand:
-            demand.level, demand.years, demand.cefr, demand.is_asked = state.level, state.years, state.cefr, state.is_asked
+            demand.level, demand.years, demand.cefr, demand.is_asked = (
+                state.level,
+                state.years,
+                state.cefr,
+                state.is_asked,
+            )
             demand.reasons, has_content = dict(state.reasons), True
         elif token.is_a("open"):
             outer.append(state)
@@ -83,7 +88,9 @@ def _owners_before(tokens: list[Token], number: int) -> list[Demand]:
     for later in tokens[number + 1 :]:
         if later.is_a("skill"):
             return []
-        if later.is_a("end", "comma", "close", "but") or (later.is_a("and") and tokens[number - 1].is_a("skill", "colon")):
+        if later.is_a("end", "comma", "close", "but") or (
+            later.is_a("and") and tokens[number - 1].is_a("skill", "colon")
+        ):
             break
     words, owners, is_apart = tokens[number].words, list[Demand](), False
     for token in reversed(tokens[:number]):

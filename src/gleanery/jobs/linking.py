@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 from gleanery.errors import ModelError
 from gleanery.jobs.annotation import DEMANDING, Sentence
 from gleanery.jobs.answer import Occupation, Offer, Place, Proposal
-from gleanery.jobs.naming import GENDERS
+from gleanery.jobs.names import GENDERS
 from gleanery.jobs.reading import Draft
 from gleanery.jobs.wording import Wording
 from gleanery.skills import Match, Ontology, SkillAnswer, SkillFinder
@@ -40,7 +40,9 @@ class Linker:
                 sentence
                 for draft in group
                 for sentence in draft.sentences
-                if sentence.segment.block in _read_blocks(draft) and not sentence.segment.rank and len(sentence.text) <= MAX_TAGGED
+                if sentence.segment.block in _read_blocks(draft)
+                and not sentence.segment.rank
+                and len(sentence.text) <= MAX_TAGGED
             ]
             answers = self._finder(lang).find_many([sentence.text for sentence in sentences], limit=1)
             for sentence, answer in zip(sentences, answers, strict=True):
@@ -59,14 +61,23 @@ class Linker:
                 yield Match(start, end, mention.text, None, mention.text, "skill")
         for concept in answer.concepts if not answer.mentions and not is_degree else ():
             if concept.confidence >= MIN_LINK:
-                yield Match(sentence.start, sentence.start + len(sentence.text), sentence.text, concept.iri, concept.label, "skill")
+                yield Match(
+                    sentence.start,
+                    sentence.start + len(sentence.text),
+                    sentence.text,
+                    concept.iri,
+                    concept.label,
+                    "skill",
+                )
 
     def propose(self, offers: list[Offer]) -> None:
         """A model that cannot be had costs only the proposals."""
         unknown = [(offer, skill) for offer in offers for skill in offer.skills if skill.iri is None]
         thesaurus = self._ontology.thesauri[0]
         # The names of technologies are the same in every language.
-        for lang, group in _by_language(unknown, lambda entry: "en" if entry[1].kind == "technology" else entry[0].lang):
+        for lang, group in _by_language(
+            unknown, lambda entry: "en" if entry[1].kind == "technology" else entry[0].lang
+        ):
             try:
                 if not self._failure:
                     answers = self._mapper(thesaurus, lang).map_many([skill.text for _, skill in group], limit=1)
@@ -88,13 +99,23 @@ class Linker:
                     code = next(filter(None, map(_isco, reversed(thesaurus.path(thesaurus[best.iri])))), None)
                     offer.occupation = Occupation(best.iri, best.label, code, best.confidence)
                     title = next(place for place in offer.evidence if place.field == "title")
-                    offer.evidence.append(Place("occupation", f"“{answer.term}” mapped as {best.relation}", title.quote, title.start, title.end))
+                    offer.evidence.append(
+                        Place(
+                            "occupation",
+                            f"“{answer.term}” mapped as {best.relation}",
+                            title.quote,
+                            title.start,
+                            title.end,
+                        )
+                    )
 
     def _plain_title(self, title: str) -> str:
         """Without seniority, genders, and what follows in brackets or after a dash."""
         plain = self._wording.any("seniority").sub("", re.sub(r"[*:/_]-?in(?:nen)?\b", "", GENDERS.sub("", title)))
         parts = [part.strip(" .,/") for part in re.split(r"\s[-–|]\s|[(),|]", plain)]
-        return " ".join(next(filter(self._wording.any("roles").search, parts), next(filter(None, parts), title)).split())
+        return " ".join(
+            next(filter(self._wording.any("roles").search, parts), next(filter(None, parts), title)).split()
+        )
 
     def _open_mapper(self, thesaurus: Thesaurus, lang: str) -> "Mapper":
         from gleanery.mapping import Mapper

@@ -64,7 +64,9 @@ def _owners_before(tokens: list[Token], number: int) -> list[Demand]:
     is_list = is_governed = False
     is_singular = any(token.is_a("is") for token in tokens[max(number - 2, 0) : number])
     # A bracket that holds only the cue is about what stands before it.
-    is_aside = tokens[number - 1].is_a("open") and tokens[number].words <= 1 and not any(map(str.isdigit, tokens[number].gap))
+    is_aside = (
+        tokens[number - 1].is_a("open") and tokens[number].words <= 1 and not any(map(str.isdigit, tokens[number].gap))
+    )
     depth, words = 0, tokens[number].words
     for earlier in range(number - 1 - is_aside, 0, -1):
         token, is_bare = tokens[earlier], not owners and not is_governed and words <= 2
@@ -86,7 +88,9 @@ def _owners_before(tokens: list[Token], number: int) -> list[Demand]:
                 break
             is_alone = not is_list and len(owners) < 2 and not tokens[earlier + 1].is_a("prepositions")
             has_head = any(one.is_a("knowledge") for one in clause_before(tokens, earlier))
-            if is_alone and (((is_aside or is_singular) and not has_head) or (_has_level(tokens, earlier) and not is_aside)):
+            if is_alone and (
+                ((is_aside or is_singular) and not has_head) or (_has_level(tokens, earlier) and not is_aside)
+            ):
                 for owner in owners if is_singular else ():  # nor does the level reach into the new statement
                     owner.level = None
                     owner.reasons.pop("level", None)

@@ -7,10 +7,13 @@ from gleanery.errors import InputError
 from gleanery.jobs.annotation import DEMANDING, Annotator, Sentence, split_sentences
 from gleanery.jobs.answer import Offer
 from gleanery.jobs.blocks import OWN, assign_blocks, mark_edges, sections
-from gleanery.jobs.naming import GENDERS, Naming
+from gleanery.jobs.company import read_company
+from gleanery.jobs.location import locations
+from gleanery.jobs.names import GENDERS, Names
 from gleanery.jobs.segments import Segment, Segmenter
 from gleanery.jobs.sheet import Sheet
 from gleanery.jobs.terms import read_terms
+from gleanery.jobs.title import read_title
 from gleanery.jobs.wording import Wording
 from gleanery.skills import Ontology
 from gleanery.text.language import guess_language
@@ -35,7 +38,7 @@ class Draft:
 class AdvertReader:
     def __init__(self, ontology: Ontology, wording: Wording, lang: str | None, context: bool) -> None:
         self._ontology, self._wording, self._lang, self._context = ontology, wording, lang, context
-        self._naming = Naming(wording)
+        self._names = Names(wording)
 
     def draft(self, offer: Offer, document: Document, template: list[float]) -> Draft:
         postings = [item for item in items(document) if item.is_a("JobPosting")]
@@ -43,22 +46,28 @@ class AdvertReader:
         if posting and (described := _described(posting, document)):
             document, template = described, [0] * len(described.lines)
         if len(document.text) > MAX_TEXT:
-            raise InputError(f"it has {len(document.text):,} characters of text; the limit for an advert is {MAX_TEXT:,}")
+            raise InputError(
+                f"it has {len(document.text):,} characters of text; the limit for an advert is {MAX_TEXT:,}"
+            )
         segmenter = Segmenter(document, self._wording)
         segments = segmenter.segments(template)
         assign_blocks(segments, self._wording)
         sheet = Sheet(document, segmenter.text, segments, posting, offer.columns, self._wording)
-        title, shown = self._naming.title(sheet)
-        company = self._naming.company(sheet, title, shown)
-        location = self._naming.location(sheet, title, shown, company)
+        title, shown = read_title(self._names, sheet)
+        company = read_company(self._names, sheet, title, shown)
+        location = next(locations(self._names, sheet, title, shown, company), None)
         mark_edges(segments, shown)
         offer.text, offer.lang = document.text, self._language(sheet)
         offer.lang_supported = offer.lang is None or offer.lang in self._wording.languages
         if not offer.lang_supported:
-            offer.warnings.append(f"there are no rules for its language ({offer.lang}), so blocks and levels are missed")
+            offer.warnings.append(
+                f"there are no rules for its language ({offer.lang}), so blocks and levels are missed"
+            )
         lang = offer.lang if offer.lang and offer.lang_supported else "en"
         sentences = list(split_sentences(segments, self._ontology.find(segmenter.text, lang), self._wording))
-        offer.is_offer = posting is not None or self._is_offer(sheet, title.text if title else "", sentences, offer.lang_supported)
+        offer.is_offer = posting is not None or self._is_offer(
+            sheet, title.text if title else "", sentences, offer.lang_supported
+        )
         if not offer.is_offer:
             return Draft(offer)
         for name, value in (("title", title), ("company", company), ("location", location)):
@@ -88,7 +97,9 @@ class AdvertReader:
 
     def _add_unknown(self, sentence: Sentence, lang: str) -> None:
         block = sentence.segment.block
-        if block in (*DEMANDING, "stack") or (block in (*OWN, "description") and any(one.is_name for one in sentence.matches)):
+        if block in (*DEMANDING, "stack") or (
+            block in (*OWN, "description") and any(one.is_name for one in sentence.matches)
+        ):
             known = [match.moved(-sentence.start) for match in sentence.matches]
             guessed = [match.moved(sentence.start) for match in self._ontology.unknown(sentence.text, known, lang)]
             sentence.matches = sorted(sentence.matches + guessed, key=lambda match: match.start)
@@ -97,16 +108,31 @@ class AdvertReader:
         wording, text = self._wording, "\n".join(segment.text for segment in sheet.segments)
         blocks = Counter(segment.block for segment in sheet.segments if not segment.rank)
         has_own = any(blocks[kind] for kind in ("requirements", "nice", "responsibilities"))
-        if not has_own and (wording.any("closed").search(f"{sheet.document.title} {text[:FRAGMENT]}") or self._is_list(sheet.segments)):
+        if not has_own and (
+            wording.any("closed").search(f"{sheet.document.title} {text[:FRAGMENT]}") or self._is_list(sheet.segments)
+        ):
             return False
         has_role = bool(GENDERS.search(title) or wording.any("roles").search(title))
         hiring = len({found.lower() for found in wording.any("hiring").findall(text[:20_000])})
         has_skills = any(sentence.matches for sentence in sentences)
         if len(sheet.text) <= FRAGMENT or not has_rules:
-            return bool(hiring or has_role or (has_skills and (has_own or not has_rules or not sheet.document.tree.css_first("head > title"))))
-        asking = sum(bool(wording.any("experience").search(one.text) and len(one.text) < 250) for one in sentences[:400])
+            return bool(
+                hiring
+                or has_role
+                or (has_skills and (has_own or not has_rules or not sheet.document.tree.css_first("head > title")))
+            )
+        asking = sum(
+            bool(wording.any("experience").search(one.text) and len(one.text) < 250) for one in sentences[:400]
+        )
         parts = sum(bool(blocks[kind]) for kind in ("requirements", "responsibilities", "offer"))
-        signs = has_role + bool(GENDERS.search(title)) + min(hiring, 2) + parts + min(asking, 2) / 2 + bool(sheet.labelled("location"))
+        signs = (
+            has_role
+            + bool(GENDERS.search(title))
+            + min(hiring, 2)
+            + parts
+            + min(asking, 2) / 2
+            + bool(sheet.labelled("location"))
+        )
         return signs >= 3 or (signs >= 2 and len(text) < 5 * FRAGMENT and bool(hiring or has_role or asking))
 
     def _is_list(self, segments: list[Segment]) -> bool:
@@ -116,9 +142,13 @@ class AdvertReader:
 
 def _described(posting: Item, document: Document) -> Document | None:
     """The advert from the page's data, where a script would have had to show it."""
-    parts = [text for key in ("description", "responsibilities", "qualifications", "skills") for text in posting.texts(key)]
+    parts = [
+        text for key in ("description", "responsibilities", "qualifications", "skills") for text in posting.texts(key)
+    ]
     if posting.syntax != "json-ld" or not parts:
         return None
     described = page_from_text(document.url, "\n\n".join(parts)).document
     shown = set(document.text.split())
-    return described if 2 * sum(word in shown for word in described.text.split()) < len(described.text.split()) else None
+    return (
+        described if 2 * sum(word in shown for word in described.text.split()) < len(described.text.split()) else None
+    )

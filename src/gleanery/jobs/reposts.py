@@ -6,7 +6,7 @@ from collections import defaultdict, deque
 
 from gleanery.jobs.answer import Offer
 from gleanery.jobs.blocks import OWN
-from gleanery.jobs.naming import GENDERS
+from gleanery.jobs.names import GENDERS
 from gleanery.text.words import words
 
 SKETCH = 32  # the smallest hashes of an advert's word triples stand for it

@@ -16,7 +16,7 @@ _RANKS = {f"h{rank}": rank for rank in range(1, 7)} | dict.fromkeys(("dt", "th",
 _FURNITURE = frozenset({"nav", "footer", "button", "label", "noscript", "dialog", "form"})
 _BULLET = re.compile(r"\s*(?:[-–—*+•·▪■□◦●○►▶➢➤✓✔☑>»]+|o(?= )|\d{1,2}[.)](?= ))\s*")
 _INNER_BULLET = re.compile(r"(?<=\S) ?[•▪■●►➢➤✓✔] ?|(?<=\S) \* (?=\S)")
-_LEAD = re.compile(r"(?:^|(?<=[.!?] ))([^\s:.!?][^:.!?]{1,45}):(?=\s|[A-ZÄÖÜ])")
+_LEAD = re.compile(r"(?:^|(?<=[.!?] ))([^\s:.!?][^:.!?]{1,45}):(?=\s|[A-ZÄÖÜ]|$)")
 _LABEL = re.compile(r"^(.{2,25}):", re.MULTILINE)
 _APOSTROPHES = str.maketrans("’‘`´", "''''")
 
@@ -93,16 +93,18 @@ class Segmenter:
     def _leads(self, line: Line, start: int, end: int) -> Iterator[tuple[int, int, bool]]:
         """Cut off "Perks:" or a bold "Perks" from the text that follows it."""
         opening = line.spans[0]
-        is_bold = start == line.start and opening.end + 1 < end and _is_bold(opening.element) and not _is_bold(line.element)
+        is_bold = (
+            start == line.start and opening.end + 1 < end and _is_bold(opening.element) and not _is_bold(line.element)
+        )
         if is_bold and self._is_heading(self.text[start : opening.end]) and not self.text[opening.end + 1].islower():
             yield start, opening.end, True
             start = end - len(self.text[opening.end : end].lstrip(": "))
         offset = start
         for lead in _LEAD.finditer(self.text[offset:end]):
-            if self._is_heading(lead[1]):
+            if self._is_heading(lead[1]) and (lead.start() or offset + lead.end() < end):
                 yield start, offset + lead.start(), False
                 yield offset + lead.start(), offset + lead.end(), True
-                start = offset + lead.end() + (self.text[offset + lead.end()] == " ")
+                start = offset + lead.end() + self.text.startswith(" ", offset + lead.end(), end)
         yield start, end, False
 
     def _is_heading(self, text: str) -> bool:

@@ -27,7 +27,13 @@ class Sheet:
     """`given` are the other cells of the advert's row, by their column's title."""
 
     def __init__(
-        self, document: Document, text: str, segments: list[Segment], posting: Item | None, given: dict[str, str], wording: Wording
+        self,
+        document: Document,
+        text: str,
+        segments: list[Segment],
+        posting: Item | None,
+        given: dict[str, str],
+        wording: Wording,
     ) -> None:
         self.document, self.text, self.posting, self.wording = document, text, posting, wording
         self.all_segments = segments
@@ -63,7 +69,13 @@ class Sheet:
 
     def _labels(self) -> Iterator[tuple[str, Value]]:
         """ "Location: Linz", or a label with its value in the next cell or line."""
-        for segment, following in zip(self.segments, [*self.segments[1:], None], strict=False):
+        cells = ("td", "th", "dt", "dd")  # a table of facts may call itself a menu
+        segments = [
+            one
+            for one in self.all_segments
+            if one.block not in FOREIGN or (one.is_furniture and one.holder.tag in cells)
+        ]
+        for segment, following in zip(segments, [*segments[1:], None], strict=False):
             for label in _LABEL.finditer(segment.text[: 2 * MAX_VALUE]):
                 signal = f"the label “{label[1]}”"
                 for name in self.wording.labels.of(label[1]):
@@ -75,4 +87,6 @@ class Sheet:
     def _is_pair(self, label: Segment, value: Segment) -> bool:
         is_label = value.text.endswith(":") or value.holder.tag in ("dt", "th") or self.wording.labels.of(value.text)
         is_marked = label.text.endswith(":") or label.holder.tag in ("dt", "th", "td")
-        return not (is_label or label.is_link) and (is_marked or (len(value.text) < 60 and not value.text.endswith(".")))
+        return not (is_label or label.is_link) and (
+            is_marked or (len(value.text) < 60 and not value.text.endswith("."))
+        )

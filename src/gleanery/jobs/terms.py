@@ -13,9 +13,8 @@ from gleanery.jobs.wording import Classes, Wording
 _CURRENCIES = {"€": "EUR", "EURO": "EUR", "$": "USD", "£": "GBP"}
 _CURRENCY = r"[€$£]|\b(?:EUR|Euro|USD|GBP|CHF|CAD|AUD)\b"
 _AMOUNT = r"(?<![\d.,])(\d{1,3}(?:[.,' ]\d{3})+|\d{1,7})(?:[.,](\d\d?|--?)(?!\d))? ?([kK]\b)?"
-_PAY = re.compile(
-    rf"({_CURRENCY})? ?{_AMOUNT}(?: ?({_CURRENCY}))?(?: ?(?:[-–—]|to|bis|and|und) ?(?:{_CURRENCY})? ?{_AMOUNT}(?: ?({_CURRENCY}))?)?"
-)
+_UPPER = rf" ?(?:[-–—]|to|bis|and|und) ?(?:{_CURRENCY})? ?{_AMOUNT}(?: ?({_CURRENCY}))?"
+_PAY = re.compile(rf"({_CURRENCY})? ?{_AMOUNT}(?: ?({_CURRENCY}))?(?:{_UPPER})?")
 _HAS_CURRENCY = re.compile(_CURRENCY)
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+")
 _PHONE = re.compile(r"\+?\(?\d[\d ()/.-]{6,20}\d")
@@ -32,19 +31,21 @@ def read_terms(sheet: Sheet, offer: Offer) -> None:
             offer.date = _iso_date(value.text, wording) or value.text
             note("date", value)
             break
-    for offer.salary, value in _salaries(sheet):  # noqa: B020
+    for offer.salary, value in _salaries(sheet):
         note("salary", value)
         break
-    for offer.remote, value in _remote(sheet):  # noqa: B020
+    for offer.remote, value in _remote(sheet):
         note("remote", value)
         break
     stated = [*sheet.stated("employmentType"), *sheet.labelled("employment_type")]
     kinds = {name: value for value in stated for name, _ in wording.employment.find(value.text)}
-    kinds |= {"contractor": value for value in stated if value.text.lower() == "contract"}
-    for name, value in (kinds or dict(_phrases(sheet, wording.employment, ("title", "description", "offer", "top")))).items():
+    kinds.update(("contractor", value) for value in stated if value.text.lower() == "contract")
+    for name, value in (
+        kinds or dict(_phrases(sheet, wording.employment, ("title", "description", "offer", "top")))
+    ).items():
         offer.employment_type.append(name)
         note("employment_type", value)
-    found = {name: value for name, value in reversed(list(_contact(sheet)))}
+    found = dict(reversed(list(_contact(sheet))))
     offer.contact = Contact(**{name: value.text for name, value in found.items()}) if found else None
     for value in found.values():
         note("contact", value)
@@ -59,7 +60,9 @@ def _phrases(sheet: Sheet, classes: Classes, blocks: tuple[str, ...] | None = No
 def _remote(sheet: Sheet) -> Iterator[tuple[str, Value]]:
     wording = sheet.wording
     for value in chain(sheet.stated("jobLocationType"), sheet.labelled("remote")):
-        yield from ((name, value) for name, _ in chain(wording.remote.find(value.text), wording.answers.find(value.text)))
+        yield from (
+            (name, value) for name, _ in chain(wording.remote.find(value.text), wording.answers.find(value.text))
+        )
     brief = [Value(one.text, "a line of its own", one.start) for one in sheet.segments[:60] if len(one.text) < 100]
     for value in chain(sheet.labelled("location"), brief):
         for part in re.split(r"\s*[|·•,()/]\s*| [-–] ", value.text):
@@ -77,24 +80,51 @@ def _salaries(sheet: Sheet) -> Iterator[tuple[Salary, Value]]:
             period = (amount.text("unitText") or pay.text("unitText")).lower() or None
             if low or high or one:
                 salary = Salary(low or one, high or one, pay.text("currency") or None, period)
-                yield salary, Value(amount.text("minValue") or amount.text("value") or amount.text("maxValue"), "JobPosting.baseSalary")
+                yield (
+                    salary,
+                    Value(
+                        amount.text("minValue") or amount.text("value") or amount.text("maxValue"),
+                        "JobPosting.baseSalary",
+                    ),
+                )
     labelled = [*sheet.stated("baseSalary"), *sheet.labelled("salary")]
-    lines = [Value(one.text, "an amount of money", one.start) for one in sheet.segments if _HAS_CURRENCY.search(one.text)]
+    lines = [
+        Value(one.text, "an amount of money", one.start) for one in sheet.segments if _HAS_CURRENCY.search(one.text)
+    ]
     for value in labelled + lines:
         is_about_pay = value in labelled or sheet.wording.labels["salary"].search(value.text)
         for found in _PAY.finditer(value.text):
             around = value.text[max(found.start() - 40, 0) : found.end() + 30]
-            period = next((name for name, _ in chain(sheet.wording.periods.find(value.text[found.end() :][:30]), sheet.wording.periods.find(around))), None)
+            period = next(
+                (
+                    name
+                    for name, _ in chain(
+                        sheet.wording.periods.find(value.text[found.end() :][:30]), sheet.wording.periods.find(around)
+                    )
+                ),
+                None,
+            )
             currency = found[1] or found[5] or found[9]
-            low, high = _amount(found[2], found[3], found[4] or (found[8] if len(found[2]) < 4 else "")), _amount(found[6], found[7], found[8])
+            low, high = (
+                _amount(found[2], found[3], found[4] or (found[8] if len(found[2]) < 4 else "")),
+                _amount(found[6], found[7], found[8]),
+            )
             is_alone = len(value.text) < len(found[0]) + 25 and (period or high)
-            if not low or low < 5 or sheet.wording.any("no_pay").match(value.text[found.end() :].lstrip()) or (high or low) < low:
+            if (
+                not low
+                or low < 5
+                or sheet.wording.any("no_pay").match(value.text[found.end() :].lstrip())
+                or (high or low) < low
+            ):
                 continue
             if (currency and (is_about_pay or is_alone or (period and high))) or (value in labelled and low > 9):
                 is_top = not high and sheet.wording.any("up_to").search(value.text[: found.start()][-9:])
                 code = currency and _CURRENCIES.get(currency.upper(), currency)
                 start = None if value.start is None else value.start + found.start() + found[0].startswith(" ")
-                yield Salary(None if is_top else low, low if is_top else high, code, period), Value(found[0].strip(), value.signal, start)
+                yield (
+                    Salary(None if is_top else low, low if is_top else high, code, period),
+                    Value(found[0].strip(), value.signal, start),
+                )
 
 
 def _amount(whole: str | None, cents: str | None, thousands: str | None) -> float | None:
@@ -132,12 +162,18 @@ def _contact(sheet: Sheet) -> Iterator[tuple[str, Value]]:
         yield from ((name, value) for value in sheet.stated("applicationContact", key))
     yield from (("name", value) for value in sheet.labelled("contact") if re.fullmatch(_PERSON, value.text))
     yield from (("phone", value) for value in sheet.labelled("phone") if _PHONE.fullmatch(value.text))
-    person = re.compile(rf"(?i:{wording.labels['contact'].pattern}|{wording.source('contact_before')}):?(?: ist| is)? ({_PERSON})")
+    person = re.compile(
+        rf"(?i:{wording.labels['contact'].pattern}|{wording.source('contact_before')}):?(?: ist| is)? ({_PERSON})"
+    )
     for segment in sorted(sheet.segments, key=lambda segment: segment.block != "contact"):
         text = segment.text
         if "@" in text and (found := _EMAIL.search(text)):
             yield "email", Value(found[0], f"an address in {segment.block}", segment.start + found.start())
-        if segment.block == "contact" or "@" in text or (segment.block != "company" and wording.labels["contact"].search(text)):
+        if (
+            segment.block == "contact"
+            or "@" in text
+            or (segment.block != "company" and wording.labels["contact"].search(text))
+        ):
             if found := person.search(text):
                 yield "name", Value(found[1], "after a word for contact", segment.start + found.start(1))
             if (found := _PHONE.search(text)) and sum(map(str.isdigit, found[0])) > 8:

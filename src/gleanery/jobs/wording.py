@@ -37,7 +37,16 @@ class Wording:
         self.languages = pattern_languages("jobs")
         self._files = [load_patterns(lang, "jobs") for lang in self.languages]
         self.any = cache(self._any)
-        self.headings, self.labels, self.cues, self.degrees, self.remote, self.answers, self.employment, self.periods = (
+        (
+            self.headings,
+            self.labels,
+            self.cues,
+            self.degrees,
+            self.remote,
+            self.answers,
+            self.employment,
+            self.periods,
+        ) = (
             Classes(self._table(key))
             for key in ("headings", "labels", "cues", "degrees", "remote", "answers", "employment", "periods")
         )
@@ -46,7 +55,9 @@ class Wording:
         self.firm_before = re.compile(f"{self.any('firm_before').pattern} $", re.IGNORECASE)
         self.short_degrees = {word: name for one in self._files for word, name in one.get("short_degrees", {}).items()}
         self.numbers = {word: n for one in self._files for n, word in enumerate(one.get("numbers", ()), 1)}
-        self.months = [any_of(names) for names in zip(*(one["months"] for one in self._files if "months" in one), strict=True)]
+        self.months = [
+            any_of(names) for names in zip(*(one["months"] for one in self._files if "months" in one), strict=True)
+        ]
         number = rf"\d\d?(?:[.,]5)?|{'|'.join(self.numbers)}"
         self.years = re.compile(
             rf"(?<![\w.,])({number})(?: ?\(\d+\))?\+?(?: ?(?:[-–]|{self.source('range')}) ?(?:{number}))?"

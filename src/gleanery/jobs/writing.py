@@ -18,6 +18,7 @@ from gleanery.tables import Cell
 
 FORMATS = (*tables.EXTENSIONS, ".jsonl", ".jsonld", ".xml")
 _SCALARS = ("title", "company", "location", "remote", "date", "degree", "years")
+_FOREIGN = ("top", "bottom", "furniture", "other_jobs")
 _CREDENTIALS = {"vocational": "professional certificate", "bachelor": "bachelor degree"}
 
 Rows = Literal["adverts", "skills", "counts"]
@@ -37,7 +38,10 @@ def write_offers(
     elif kind == ".jsonl":
         data = b"".join(orjson.dumps(offer, option=orjson.OPT_APPEND_NEWLINE) for offer in offers)
     elif rows == "counts":
-        counts = ([one if isinstance(one, float) else _cell(one) for one in astuple(count)] for count in count_skills(offers, ontology or Ontology()))
+        counts = (
+            [one if isinstance(one, float) else _cell(one) for one in astuple(count)]
+            for count in count_skills(offers, ontology or Ontology())
+        )
         data = tables.new_table(kind, [column.name for column in fields(SkillCount)], counts)
     else:
         data = _table(kind, offers, rows)
@@ -46,7 +50,11 @@ def write_offers(
 
 def _table(kind: str, offers: Sequence[Offer], rows: Rows) -> bytes:
     kept = list(dict.fromkeys(title for offer in offers for title in offer.columns))
-    records = [(offer, record) for offer in offers for record in (_skill_rows(offer) if rows == "skills" else [_advert_row(offer)])]
+    records = [
+        (offer, record)
+        for offer in offers
+        for record in (_skill_rows(offer) if rows == "skills" else [_advert_row(offer)])
+    ]
     own = list(records[0][1]) if records else ["id"]
     taken = {title.lower() for title in kept}
     header = [*kept, *(f"{name} (found)" if name in taken else name for name in own)]
@@ -65,12 +73,23 @@ def _cell(value: object) -> str:
 
 
 def _advert_row(offer: Offer) -> dict[str, object]:
-    salary, contact, occupation = offer.salary or Salary(None, None, None, None), offer.contact or Contact(), offer.occupation
+    salary, contact, occupation = (
+        offer.salary or Salary(None, None, None, None),
+        offer.contact or Contact(),
+        offer.occupation,
+    )
     return {
-        **{name: getattr(offer, name) for name in ("id", "is_offer", "lang", "repost_of", *_SCALARS, "employment_type")},
+        **{
+            name: getattr(offer, name) for name in ("id", "is_offer", "lang", "repost_of", *_SCALARS, "employment_type")
+        },
         **{f"salary_{part.name}": getattr(salary, part.name) for part in fields(salary)},
-        **{f"skills_{need}": [one.label for one in offer.skills if one.need == need] for need in ("required", "nice", "mentioned")},
-        "languages": [f"{one.code} ({', '.join(filter(None, (one.need, one.cefr or one.level)))})" for one in offer.languages],
+        **{
+            f"skills_{need}": [one.label for one in offer.skills if one.need == need]
+            for need in ("required", "nice", "mentioned")
+        },
+        "languages": [
+            f"{one.code} ({', '.join(filter(None, (one.need, one.cefr or one.level)))})" for one in offer.languages
+        ],
         "operation_areas": offer.operation_areas,
         "occupation": occupation and occupation.label,
         "isco": occupation and occupation.isco,
@@ -84,8 +103,10 @@ def _skill_rows(offer: Offer) -> Iterator[dict[str, object]]:
     """An advert without skills keeps one row."""
     about = {name: getattr(offer, name) for name in ("id", "repost_of", "title", "company")}
     parts = ("label", "iri", "text", "kind", "need", "level", "years", "cefr", "relevance")
-    for one in [*offer.skills, *offer.languages] or [None]:
-        row = {name: getattr(one, name, None) for name in parts} | ({"kind": "language"} if hasattr(one, "code") else {})
+    for one in offer.demands or (None,):
+        row = {name: getattr(one, name, None) for name in parts} | (
+            {"kind": "language"} if hasattr(one, "code") else {}
+        )
         proposal = getattr(one, "proposal", None)
         yield about | row | {"proposal": proposal and proposal.label, "error": offer.error}
 
@@ -97,14 +118,22 @@ def as_job_posting(offer: Offer) -> dict[str, Any]:
         given = {name: value for name, value in properties.items() if value not in (None, "", [])}
         return {"@type": kind, **given} if given else None
 
-    salary, contact, occupation = offer.salary or Salary(None, None, None, None), offer.contact or Contact(), offer.occupation
-    amount = typed("QuantitativeValue", minValue=salary.min, maxValue=salary.max, unitText=(salary.period or "").upper())
+    salary, contact, occupation = (
+        offer.salary or Salary(None, None, None, None),
+        offer.contact or Contact(),
+        offer.occupation,
+    )
+    amount = typed(
+        "QuantitativeValue", minValue=salary.min, maxValue=salary.max, unitText=(salary.period or "").upper()
+    )
     degrees = ["vocational", "bachelor"] if offer.degree == "degree_or_vocational" else filter(None, [offer.degree])
     posting = typed(
         "JobPosting",
         identifier=offer.id,
         title=offer.title,
-        description="\n".join(offer.text[block.start : block.end] for block in offer.blocks if block.kind not in _FOREIGN),
+        description="\n".join(
+            offer.text[block.start : block.end] for block in offer.blocks if block.kind not in _FOREIGN
+        ),
         datePosted=offer.date if re.fullmatch(r"\d{4}-\d\d-\d\d", offer.date or "") else None,
         hiringOrganization=typed("Organization", name=offer.company),
         jobLocation=typed("Place", address=offer.location),
@@ -112,27 +141,35 @@ def as_job_posting(offer: Offer) -> dict[str, Any]:
         employmentType=[name.upper() for name in offer.employment_type],
         baseSalary=typed("MonetaryAmount", currency=salary.currency, value=amount),
         educationRequirements=[
-            typed("EducationalOccupationalCredential", credentialCategory=_CREDENTIALS.get(name, "postgraduate degree")) for name in degrees
+            typed("EducationalOccupationalCredential", credentialCategory=_CREDENTIALS.get(name, "postgraduate degree"))
+            for name in degrees
         ],
-        experienceRequirements=typed("OccupationalExperienceRequirements", monthsOfExperience=offer.years and round(12 * offer.years)),
-        occupationalCategory=occupation and typed("CategoryCode", name=occupation.label, codeValue=occupation.isco, url=occupation.iri),
+        experienceRequirements=typed(
+            "OccupationalExperienceRequirements", monthsOfExperience=offer.years and round(12 * offer.years)
+        ),
+        occupationalCategory=occupation
+        and typed("CategoryCode", name=occupation.label, codeValue=occupation.isco, url=occupation.iri),
         skills=[
-            typed("DefinedTerm", name=one.label, identifier=getattr(one, "iri", None), description=", ".join(filter(None, (one.need, one.level, getattr(one, "cefr", None)))))
-            for one in (*offer.skills, *offer.languages)
+            typed(
+                "DefinedTerm",
+                name=one.label,
+                identifier=getattr(one, "iri", None),
+                description=", ".join(filter(None, (one.need, one.level, getattr(one, "cefr", None)))),
+            )
+            for one in offer.demands
         ],
         applicationContact=typed("ContactPoint", name=contact.name, email=contact.email, telephone=contact.phone),
     )
     return {"@context": "https://schema.org", **(posting or {})}
 
 
-_FOREIGN = ("top", "bottom", "furniture", "other_jobs")
-
-
 def as_xml(offers: Sequence[Offer]) -> bytes:
     """Each advert's text in its blocks, with an element around each value. One that overlaps another is left empty."""
     root = ElementTree.Element("offers")
     for offer in offers:
-        holder = _element(root, "offer", {"id": offer.id, "lang": offer.lang, "is-offer": offer.is_offer, "error": offer.error})
+        holder = _element(
+            root, "offer", {"id": offer.id, "lang": offer.lang, "is-offer": offer.is_offer, "error": offer.error}
+        )
         marks = sorted(_annotations(offer), key=lambda mark: (mark[0], -mark[1]), reverse=True)
         for block in offer.blocks:
             parent, done = _element(holder, "block", {"kind": block.kind}), block.start
@@ -153,8 +190,11 @@ def _annotations(offer: Offer) -> Iterator[tuple[int, int, str, dict[str, object
     placed: list[tuple[Place, dict[str, object]]] = [
         (place, {"value": getattr(offer, place.field) if place.field in _SCALARS else None}) for place in offer.evidence
     ]
-    for one in (*offer.skills, *offer.languages):
-        values = {name: getattr(one, name, None) for name in ("label", "iri", "code", "need", "level", "years", "cefr", "relevance")}
+    for one in offer.demands:
+        values = {
+            name: getattr(one, name, None)
+            for name in ("label", "iri", "code", "need", "level", "years", "cefr", "relevance")
+        }
         placed += [(place, values) for place in one.evidence]
     for place, attributes in placed:
         if place.start is not None and place.end is not None and place.field != "occupation":
@@ -162,7 +202,9 @@ def _annotations(offer: Offer) -> Iterator[tuple[int, int, str, dict[str, object
 
 
 def _element(parent: ElementTree.Element, tag: str, attributes: dict[str, object]) -> ElementTree.Element:
-    return ElementTree.SubElement(parent, tag, {name: tables.xml_text(_cell(value)) for name, value in attributes.items() if value is not None})
+    return ElementTree.SubElement(
+        parent, tag, {name: tables.xml_text(_cell(value)) for name, value in attributes.items() if value is not None}
+    )
 
 
 def _append(parent: ElementTree.Element, last: ElementTree.Element | None, text: str) -> None:

@@ -3,15 +3,12 @@
 import threading
 import time
 from os import PathLike, fspath
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gleanery import settings
-from gleanery.errors import ModelError
 from gleanery.mapping.answer import Candidate
 from gleanery.mapping.decided import Decided
 from gleanery.mapping.scope import Scope
-from gleanery.progress import log
 from gleanery.search import Searcher
 from gleanery.text import models
 from gleanery.thesaurus import Thesaurus
@@ -21,7 +18,6 @@ if TYPE_CHECKING:
     from gleanery.mapping.ranking import Ranking
     from gleanery.mapping.routing import Router
 
-NO_MODEL = "answered without an embedding model, which is less accurate"
 QUICK = 1.0  # seconds
 SLOW_SHARE = 0.05  # of the time, at most, goes to learning decisions where that is not quick
 
@@ -73,23 +69,10 @@ class Rankings:
     def _prepare(self) -> "Prepared":
         from gleanery.text.embeddings import Embedder
 
-        found = self._find_model()
+        found, self.warnings = models.choose(self._chosen_model, self._lang)
         embedder = Embedder(*found) if found else None
         self.model = embedder.name if embedder else None
         # This import is slow, and the model loads meanwhile.
         from gleanery.mapping.prepared import as_mask, prepare
 
         return prepare(self._thesaurus, self._lang, embedder, as_mask(self._scope.allowed, len(self._thesaurus)))
-
-    def _find_model(self) -> tuple[str, Path] | None:
-        if self._chosen_model and self._chosen_model.lower() != "none":
-            return models.prepare((self._chosen_model,))
-        cause = "none was asked for"
-        if not self._chosen_model:
-            try:
-                return models.prepare(models.default_models(self._lang))
-            except ModelError as error:
-                cause = str(error)
-        self.warnings = [f"{NO_MODEL}: {cause}"]
-        log.warning(self.warnings[0][0].upper() + self.warnings[0][1:])
-        return None

@@ -6,10 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
+from gleanery.network import WEIGHTS
 from gleanery.skills.decoding import JOINS_NEXT, JOINS_PREVIOUS, LAYERS, best_spans
 from gleanery.skills.spotting import KNOWLEDGE, Spot
 from gleanery.skills.windows import Window, read_windows
-from gleanery.text import lexicon, models
+from gleanery.text import models
 from gleanery.text.embeddings import Embedder, Floats
 
 BASES = {"en": models.ENGLISH[0], "multilingual": models.MULTILINGUAL[0]}
@@ -21,7 +22,7 @@ _NEVER = -20.0
 
 
 def weights_of(name: str) -> Path:
-    return lexicon.WEIGHTS / f"tagger-{name}.npz"
+    return WEIGHTS / f"tagger-{name}.npz"
 
 
 def tagger_for(model: str, lang: str) -> str | None:

@@ -9,6 +9,7 @@ from gleanery.tables.writing import (
     without_guard,
     write_separated,
     write_xlsx,
+    xml_text,
 )
 
 __all__ = [
@@ -26,4 +27,5 @@ __all__ = [
     "without_guard",
     "write_separated",
     "write_xlsx",
+    "xml_text",
 ]

@@ -83,6 +83,11 @@ def _as_text(cell: str) -> str:
     return f"'{cell}" if _FORMULA.match(cell) and not _HARMLESS.fullmatch(cell) else cell
 
 
+def xml_text(text: str) -> str:
+    """Without the characters that XML cannot hold."""
+    return _NOT_IN_XML.sub(" ", text)
+
+
 def without_guard(cell: str) -> str:
     """A cell as it was before an apostrophe kept it from being a formula."""
     return cell[1:] if cell.startswith("'") and _as_text(cell[1:]) == cell else cell
@@ -159,5 +164,5 @@ def _fill(target: Any, row: int, start: int, cells: Sequence[Cell]) -> None:
         if isinstance(value, float):
             target.cell(row + 1, column, value).number_format = "0%"
         elif value:
-            cell = target.cell(row + 1, column, _NOT_IN_XML.sub(" ", value))
+            cell = target.cell(row + 1, column, xml_text(value))
             cell.data_type, cell.number_format = "s", "@"
