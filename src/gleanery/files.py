@@ -3,6 +3,7 @@
 import gzip
 import lzma
 import os
+import re
 import sys
 import zipfile
 import zlib
@@ -16,6 +17,7 @@ from gleanery.errors import InputError
 MAX_BYTES = 2 << 30
 # In a short file, these would win over the code pages of Windows by chance.
 _RARE_ENCODINGS = ("mac-latin2", "mac-turkish", "mac-iceland", "mac-greek")
+_HIDDEN = re.compile(r"\.[^\d.]")
 _UNPACKERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open}
 # RuntimeError is how zipfile reports a password or an unknown compression method.
 _UNREADABLE = (OSError, EOFError, lzma.LZMAError, zlib.error, zipfile.BadZipFile, RuntimeError)
@@ -89,15 +91,18 @@ def read_text(path: Path) -> str:
     return decode(read_bytes(path), path)
 
 
-def list_files(path: Path) -> Iterator[Path | InputError]:
-    """A file, or the files in and below a folder, without the hidden ones."""
+def list_files(path: Path, *, follow_links: bool = False) -> Iterator[Path | InputError]:
+    """A file, or the files in and below a folder, without the hidden ones. ".38" and "...and" are names."""
     if not path.is_dir():
         yield path
         return
     unreadable: list[OSError] = []
-    for folder, subfolders, names in os.walk(path, onerror=unreadable.append):
-        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
-        found = (Path(folder, name) for name in sorted(names) if not name.startswith("."))
+    seen: set[Path] = set()
+    for folder, subfolders, names in os.walk(path, onerror=unreadable.append, followlinks=follow_links):
+        is_new = (real := Path(folder).resolve()) not in seen  # links may lead in a circle
+        seen.add(real)
+        subfolders[:] = sorted(name for name in subfolders if is_new and not _HIDDEN.match(name))
+        found = (Path(folder, name) for name in sorted(names) if is_new and not _HIDDEN.match(name))
         yield from filter(Path.is_file, found)
     yield from (InputError(f"cannot read {error.filename}: {error.strerror}") for error in unreadable)
 
@@ -118,7 +123,7 @@ def write_whole(path: Path, data: bytes, *, private: bool = False) -> None:
     """Replace a file in one step, so that a killed run or a full disk leaves the old one."""
     path = path.resolve()  # a link stays a link
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
+    draft = path.with_name(f".draft-{path.name[:40]}.{os.urandom(4).hex()}")
     try:
         draft.touch(0o600 if private else 0o666)
         draft.write_bytes(data)

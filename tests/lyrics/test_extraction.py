@@ -125,6 +125,10 @@ LAYOUTS = {
         + "</div>"
         for pair in zip(STANZAS, GERMAN, strict=True)
     ),
+    "a blog": f"<div><p>Here are the words of a song that I like.</p>{stanzas()}<p>Do tell me what you think of it!</p></div>",
+    "translation by label": f"<div>{stanzas()}<p><b>German translation:</b></p>{stanzas(text=GERMAN)}</div>",
+    "line breaks by style": f'<div class="whitespace-pre-wrap overflow-hidden">{SONG}</div>',
+    "read more": f'<div>{broken([A])}<span style="display:none"><br><br>{broken([B, C])}</span></div>',
     "printed twice": f"<div>{broken()}</div><div>{broken()}</div>",
 }
 
@@ -198,6 +202,10 @@ def test_a_script_without_spaces_with_readings(extract):
         ("Live and Learn", "Live And Learn Lyrics", True),
         ("The Long Road, Pt. 1", "The Long Road Part 1 Lyrics", True),
         ("The Long Road (Part 1)", "The Long Road (Part 2) Lyrics", False),
+        ("She Likes You", "He Likes You Lyrics", False),
+        ("Yours", "Mine and Yours Lyrics", False),
+        ("Six Ft Under", "Six Lyrics", False),
+        ("01 - Paper Sail - Live - 2011 Remaster", "Paper Sail Lyrics", True),
         ("The Long Road", "The Long Road Home Lyrics", False),
         ("Sail", "The Tin Herons - Paper Sail Lyrics", False),
     ],
@@ -209,18 +217,25 @@ def test_titles(given_title, heading, wanted):
 @pytest.mark.parametrize(
     ("written", "sung"),
     [
-        ("[Chorus]|la la|lo lo||verse one||Chorus x2", "la la|lo lo||verse one||la la|lo lo||la la|lo lo"),
-        ("Chorus:||la la||verse one|(Repeat chorus)|verse two", "la la||verse one||la la||verse two"),
+        ("[Chorus]|la la|lo lo||oh my||Chorus x2", "la la|lo lo||oh my||la la|lo lo||la la|lo lo"),
+        ("Chorus:||la la||oh my|(Repeat chorus)|oh dear", "la la||oh my||la la||oh dear"),
         ("[Chorus x2]|la la||[Verse 2: Owl]|oh my", "la la||la la||oh my"),
         ("Refrain: la la||2. oh my||Refrain (bis)", "la la||oh my||la la||la la"),
         ("Chorus|la la la|lo lo||oh my||Chorus|la la...", "la la la|lo lo||oh my||la la la|lo lo"),
         ("[Chorus]|la la||[Chorus]|la lo", "la la||la lo"),
         ("1|one line (x3)|two||x2", "one line|one line|one line|two||one line|one line|one line|two"),
-        ("oh my||Repeat chorus||last verse", "oh my||last verse"),
+        ("oh my||Repeat chorus||oh dear", "oh my||oh dear"),
         (
             "Verse|the bridge is down|Break|Repeat after me|two times two|A|I",
             "the bridge is down|Break|Repeat after me|two times two|A|I",
         ),
+        ("[Chorus]||la la||[Verse]||oh my||[Chorus]||la la", "la la||oh my||la la"),
+        ("[Solo x2]||la la||oh my||[Solo]", "la la||oh my"),
+        ("Chorus:|la la||(Chorus)|oh my goodness", "la la||la la||oh my goodness"),
+        ("Refrain:|la la||oh my [Refrain]||oh dear||Repeat chorus to fade", "la la||oh my||la la||oh dear||la la"),
+        ("Verse One|1 oh my||MC Owl:|2 oh dear||Final Chorus - Owl|la la", "oh my||oh dear||la la"),
+        ("oh|Break, break, break|22|A, B, C|I drive a 4 x 4", "oh|Break, break, break|22|A, B, C|I drive a 4 x 4"),
+        ("Do Sol Lam|oh my|Bm7b5 E7#9 D7(b9)|oh (G)dear", "oh my|oh dear"),
         ("Припев:|ля ля||куплет наш||Припев 2 раза", "ля ля||куплет наш||ля ля||ля ля"),
     ],
 )
@@ -240,3 +255,15 @@ def test_any_labels_give_tidy_stanzas(parts):
 def test_any_markup_gives_only_words_of_the_page(extract, parts):
     text = extract(page("".join(f"{part} " for part in parts))) or ""
     assert set(text.split()) <= set(" ".join(parts).split())
+
+
+@pytest.mark.parametrize(
+    "line", ["Written by the hand of fate", "Thanks to you for sending me away", "I got no lyrics left"]
+)
+def test_a_sung_line_that_looks_like_a_credit(extract, line):
+    assert extract(page(f"<div>{broken().replace(B[1], line)}</div>")) == SONG.replace(B[1], line)
+
+
+def test_partners():
+    song = Song("Tom & The Herons", "Paper Sail", WORDING)
+    assert [song.has_artist(name) for name in ("Tom and the Herons", "Tom", "Tom & The Owls")] == [True, True, False]

@@ -83,6 +83,11 @@ def test_the_duration_chooses_the_recording(song, lrclib, indexed):
     assert finder.find(*WANTED, duration=250).synced is None
 
 
+def test_instrumental_uploads_do_not_outvote_the_song(song, lrclib):
+    lrclib({"plainLyrics": song}, *[{"trackName": "Paper Sail (Instrumental)", "instrumental": True}] * 2)
+    assert LyricsFinder().find(*WANTED, duration=200).text == song
+
+
 def test_timings_carry_the_voted_words(song, lrclib, indexed):
     wrong = song.replace("a paper sail", "a pay per sale")
     lrclib({"plainLyrics": None, "syncedLyrics": timed(wrong)})
@@ -139,7 +144,7 @@ def test_a_music_folder(run, song, lrclib, tmp_path):
     )
     music = tmp_path / "Müsic"
     track(music / "a/1 Paper Sail.WAV", "Paper Sail")
-    track(music / "b/live v1.2.wav", "Paper Sail (Live)", seconds=260)
+    track(music / "b/...live v1.2.wav", "Paper Sail (Live)", seconds=260)
     track(music / "c.wav", "Paper Sail")
     (music / "C.TXT").write_text("my own words", encoding="utf-8")
     track(music / "d.wav", "Quiet Water")
@@ -159,5 +164,5 @@ def test_a_music_folder(run, song, lrclib, tmp_path):
     done = run("lyrics", "--library", music)
     assert f"not found    {music / 'e.wav'}" in done.out and len(server.visits) == asked
     written = {name: data.decode() for name, data in contents().items() if before.get(name) != data}
-    assert written == {"a/1 Paper Sail.lrc": timed(song).replace("] ", "]") + "\n", "b/live v1.2.txt": song + "\n"}
+    assert written == {"a/1 Paper Sail.lrc": timed(song).replace("] ", "]") + "\n", "b/...live v1.2.txt": song + "\n"}
     assert [one.status for one in MusicFolder(music).add_lyrics(LyricsFinder())][-2:] == ["exists", "exists"]

@@ -72,6 +72,11 @@ def test_a_passage_of_one_version_is_dropped_and_shown():
     ]
 
 
+def test_previews_do_not_cut_the_text_short():
+    assert consensus([SONG, song(0)[:-1] + "...", song(0)[:-1] + "…"]).text.endswith(VERSES[3])
+    assert consensus([SONG, SONG, *[song(0)] * 5]).text == SONG
+
+
 def test_unrelated_texts_are_not_mixed():
     for count in (2, 3):
         voted = consensus(VERSES[:count])
@@ -101,6 +106,9 @@ def test_layout_comes_from_the_versions_that_have_one():
         (["we wait by the rivver tonight", "we wait by the river tonight"], 1),
         (["Wir warten am Flusz auf den Morgen", "Wir warten am Fluss auf den Morgen"], 1),
         (["Pay 1,250.50 by 10:30", "Pay 1,260.50 by 10:30", "Pay 1,250.50 by ten thirty"], 0),
+        (["the con-\nsidered view", "the considered\nview", "the considered\nview"], 1),
+        (["it is -5 degrees", "it is 5 degrees", "it is 5 degrees"], 1),
+        (["one.\n\n" * 7 + "two."] * 2, 0),
         (["zorb the quillet", "sort the quilt", "zorb the quillet"], 0),
     ],
 )
@@ -172,7 +180,10 @@ def test_the_command_with_files(run, write, tmp_path):
     ]
     done = run("align", *paths)
     assert done.status == 0 and done.out.startswith(SONG)
-    assert f"line 6   “bell” ({paths[0]}, {paths[1]})  against “ball” ({paths[2]})" in done.out
+    assert (
+        f"In “My brother keeps a copper bell”:\n  “bell” ({paths[0]}, {paths[1]})  against “ball” ({paths[2]})"
+        in done.out
+    )
     assert run("align", *paths, "-o", tmp_path / "out.txt").status == 0
     assert (tmp_path / "out.txt").read_text(encoding="utf-8") == SONG + "\n"
     run("align", *paths, "-o", tmp_path / "out.html")

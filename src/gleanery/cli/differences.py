@@ -20,9 +20,10 @@ def write_consensus(voted: "Consensus") -> None:
     for line in lines:
         write_line(*((text, "yellow" if is_disputed else "") for text, is_disputed in line.parts))
     write_line()
-    for number, line in enumerate(lines, 1):
+    for line in (line for line in lines if line.disputes):
+        write_line((f"In “{''.join(text for text, _ in line.parts)[: 2 * MAX_SHOWN]}”:", "dim"))
         for dispute in line.disputes:
-            write_line((f"line {number:<4}", "dim"), *_readings(dispute))
+            write_line(*_readings(dispute), indent=2)
     if not voted.confirmed:
         write_line((f"Unconfirmed: {doubt(voted)}.", "yellow"))
 

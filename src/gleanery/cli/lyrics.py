@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from gleanery.cli import options
-from gleanery.cli.output import Complaints, Format, FormatOption, write_json, write_line
+from gleanery.cli.output import Complaints, Format, FormatOption, report_saved, write_json, write_line
 from gleanery.errors import InputError
 from gleanery.limits import SONG_SECONDS
 
 if TYPE_CHECKING:
     from gleanery.lyrics import Lyrics, LyricsFinder
 
-MISSES = ("not found", "untagged", "failed")
+MISSES = ("not found", "skipped", "untagged", "failed")
 
 
 def lyrics(
@@ -58,7 +58,7 @@ def lyrics(
             'give a song, as in: gleanery lyrics "John Newton" "Amazing Grace", or a folder with --library'
         )
     if output:
-        saving.format_of(output := output.expanduser(), FORMATS)
+        saving.format_of(output := output.expanduser(), (*FORMATS, ".lrc"))
         saving.check_writable(output, map(Path, pages or ()))
     searcher = Searcher(
         "none" if pages else engine, index=index, offline=offline, max_requests=max_requests, refresh=refresh
@@ -79,7 +79,11 @@ def lyrics(
         write_json(answer)
     elif not (output and answer.text):
         _write_answer(answer)
-    if output and answer.text:
+    if output and answer.text and output.suffix.lower() == ".lrc":
+        if not answer.synced:
+            raise InputError("there are no timings for this recording; --duration must give its length in seconds")
+        report_saved(output, saving.save(output, answer.synced.encode("utf-8")))
+    elif output and answer.text:
         save_consensus(output, [(_name(answer), answer)], [answer])
     raise typer.Exit(int(failures.count > 0))
 

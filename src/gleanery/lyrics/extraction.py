@@ -1,22 +1,21 @@
 """The lyrics of one song from any page, or why there are none."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby
 
-from rapidfuzz import fuzz
-
 from gleanery.lyrics.rows import Kind, Row, RowReader
-from gleanery.lyrics.runs import Run, as_lines, completed, find_runs
+from gleanery.lyrics.runs import Run, as_lines, best_run, completed, find_runs
 from gleanery.lyrics.sections import Sections
 from gleanery.lyrics.song import Song
+from gleanery.lyrics.translations import without_translation
 from gleanery.lyrics.wording import Wording
-from gleanery.text.language import guess_language
 from gleanery.web import Document, Page
 
 MIN_SCORE = 3.4  # four plain lines
+PROSE = 70  # characters of a paragraph beside the stanzas
 NEAR = 8  # lines above the lyrics that may name the song
-MIN_HALF = 6  # lines of a text that is printed twice or with its translation
 NO_LYRICS, OTHER_SONG, OTHER_ARTIST = "it has no lyrics", "it has another song", "it is by another artist"
 
 
@@ -33,18 +32,24 @@ class Extractor:
 
     def extract(self, page: Page, song: Song) -> Extract:
         document = page.document
-        rows = RowReader(self._wording, self.sections).read(document)
+        rows = RowReader(self._wording, self.sections.labels).read(document)
         runs = [run for run in find_runs(rows) if not self._is_something_else(run, song)]
         titles = [title for title in (page.title, *_titles(document)) if title]
-        if any(self._wording.errors.search(title.lower().replace(song.title.lower(), "")) for title in titles[:1]):
+        if any(self._wording.errors.search(song.without_names(title)) for title in titles[:1]):
             return Extract(reason=NO_LYRICS)
+        if any(
+            self._wording.translation.search(aside)
+            for title in titles[:1]
+            for aside in re.findall(r"\([^()]*\)", title)
+        ):
+            return Extract(reason="it has a translation")
         on_album = _on_album(runs, rows, song)
-        best = max(runs if on_album is None else on_album, key=lambda run: run.score, default=None)
-        if not (best and best.score >= MIN_SCORE):
+        best = best_run(runs if on_album is None else on_album)
+        if not (best and best.score >= (MIN_SCORE / 2 if song.opens(best.rows[0].text) else MIN_SCORE)):
             best = None if on_album is not None else _announced(runs, song)
         if best is None:
             return Extract(reason=NO_LYRICS)
-        found = _first_half(completed(best, rows))
+        found = without_translation(completed(best, rows))
         track = _track(found, song)
         text = self.sections.sung(as_lines(_trimmed(found if track is None else track, song, document.title)))
         if text.count("\n") < 2:
@@ -62,7 +67,7 @@ class Extractor:
     def _is_something_else(self, run: Run, song: Song) -> bool:
         """By a heading such as "Translation" or "Comments"."""
         heading = run.heading.text if run.heading and run.rows[0].place.hint <= 0 else ""
-        is_other = self._wording.other_headings.search(heading.lower().replace(song.title.lower(), ""))
+        is_other = self._wording.other_headings.search(song.without_names(heading))
         return bool(is_other) and not song.calls_lyrics(heading)
 
 
@@ -127,23 +132,8 @@ def _announced(runs: list[Run], song: Song) -> Run | None:
     return None
 
 
-def _first_half(rows: list[Row]) -> list[Row]:
-    """Two containers of the same length hold the text twice, or the text and its translation."""
-    for level in range(3):
-        halves = [list(half) for _, half in groupby(rows, lambda row: _container(row, level))]  # noqa: B023
-        if len(halves) == 2 and min(map(len, halves)) >= max(MIN_HALF, 0.85 * max(map(len, halves))):
-            first, second = (" ".join(row.text for row in half)[:2000] for half in halves)
-            if fuzz.ratio(first, second) > 98 or guess_language(first) != guess_language(second):
-                return halves[0]
-    return rows
-
-
 def _is_in_stanzas(rows: list[Row]) -> bool:
     return 2 * sum(len(row.block.lines) > 1 for row in rows) > len(rows)
-
-
-def _container(row: Row, level: int) -> object:
-    return [*row.block.element.ancestry()][: level + 1][-1]
 
 
 def _trimmed(rows: list[Row], song: Song, page_title: str) -> list[Row]:
@@ -157,11 +147,14 @@ def _trimmed(rows: list[Row], song: Song, page_title: str) -> list[Row]:
             return True
         is_heading = song.has_title(row.text) or (song.calls_lyrics(row.text) and song.is_named_in(row.text, ""))
         is_heading |= row.text.lower() in page_title.lower()
+        is_long = len(row.text) > PROSE or (row.text[-1] in ".!:" and row.text.count(" ") > 4)
+        is_prose = is_verse and is_long and uses[row.text] == 1
         has_artist = song.mentions_artist(row.text) and (song.has_artist(row.text) or song.is_named_in(row.text, ""))
-        return (is_first and is_apart and is_heading and is_in_stanzas) or has_artist
+        return is_apart and (has_artist or (is_in_stanzas and ((is_first and is_heading) or is_prose)))
 
     blocks = [list(block) for _, block in groupby(rows, lambda row: id(row.block))]
-    is_in_stanzas = _is_in_stanzas(rows)
+    is_verse = 2 * sum(len(row.text) <= PROSE for row in rows) > len(rows)
+    is_in_stanzas, uses = _is_in_stanzas(rows), Counter(row.text for row in rows)
     rows = [row for block in blocks if 2 * len(block) >= len(block[0].block.lines) for row in block]
     start = next((number for number, row in enumerate(rows) if not is_extra(row, True)), len(rows))
     end = next((number for number in range(len(rows), start, -1) if not is_extra(rows[number - 1], False)), start)

@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import fields
 from os import PathLike
+from urllib.parse import unquote
 
 from gleanery.errors import GleaneryError, InputError, SettingsError
 from gleanery.limits import SONG_SECONDS
@@ -21,6 +22,7 @@ from gleanery.text.consensus import Aligner, Consensus, Version
 from gleanery.text.language import guess_language, primary_language
 from gleanery.thesaurus import Thesaurus
 from gleanery.web import Fetcher, Page
+from gleanery.web.addresses import host, is_web_address
 
 ENOUGH_VOICES = 5
 LANGUAGE_SAMPLE = 3000  # characters
@@ -83,9 +85,10 @@ class LyricsFinder:
 
     def _read(self, pages: Sequence[Page], song: Song) -> Gathered:
         gathered = Gathered()
-        for page in pages:
+        names = [host(page.url) if is_web_address(page.url) else unquote(page.url.rpartition("/")[2]) for page in pages]
+        for page, name in zip(pages, names, strict=True):
             try:
-                gathered.add(self._gatherer.read(page, song, voice=page.url))
+                gathered.add(self._gatherer.read(page, song, voice=name if names.count(name) == 1 else page.url))
             except InputError as error:
                 gathered.unread.append(f"{page.url}: {error}")
         return gathered

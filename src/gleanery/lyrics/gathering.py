@@ -87,7 +87,10 @@ class Gatherer:
         fitting = [upload for upload in uploads if upload.fits(song.duration)]
         on_album = [upload for upload in fitting or uploads if song.has_album(upload.album)]
         best = on_album or fitting or uploads
-        gathered.is_instrumental = 2 * sum(upload.instrumental for upload in best) > len(best)
+        best = [upload for upload in best if song.is_exactly(upload.title)] or best
+        gathered.is_instrumental = 2 * sum(
+            upload.instrumental or not found(upload).text for upload in best if upload.instrumental or upload.plain
+        ) > len(best)
         kept, _ = voices([one for upload in best if (one := found(upload)).text])
         if gathered.is_instrumental or not kept:
             return

@@ -14,7 +14,7 @@ from gleanery.lyrics.finder import LyricsFinder
 from gleanery.parallel import ordered_map
 from gleanery.text.words import tidy
 
-AUDIO = frozenset(".mp3 .flac .ogg .oga .opus .spx .m4a .mp4 .wma .wav .aif .aiff .ape .wv .mpc .dsf".split())  # noqa: SIM905
+AUDIO = frozenset(".mp3 .flac .ogg .oga .opus .spx .m4a .m4b .aac .mp4 .wma .wav .aif .aiff .ape .wv .mpc .dsf".split())  # noqa: SIM905
 LYRICS = (".lrc", ".txt")
 TRACKS_AT_ONCE = 2
 # Vorbis and APE, ID3, MP4 and ASF each have their own names.
@@ -24,7 +24,7 @@ _TAGS = {
     "album": ("album", "TALB", "©alb", "WM/AlbumTitle"),
 }
 
-Status = Literal["written", "found", "exists", "instrumental", "not found", "untagged", "failed"]
+Status = Literal["written", "found", "exists", "instrumental", "not found", "skipped", "untagged", "failed"]
 
 
 @dataclass(slots=True)
@@ -40,7 +40,7 @@ class MusicFolder:
     def __init__(self, folder: str | PathLike[str]) -> None:
         if not (path := Path(folder).expanduser()).is_dir():
             raise InputError(f"{folder} is no folder")
-        listed = list(files.list_files(path))
+        listed = list(files.list_files(path, follow_links=True))
         self._unreadable = [
             Track(files.shown(path), "failed", error=str(one)) for one in listed if not isinstance(one, Path)
         ]
@@ -60,25 +60,29 @@ class MusicFolder:
             except InputError as error:
                 return path, Track(files.shown(path), "failed", error=str(error))
 
+        known = dict(self._lyrics)
         yield from self._unreadable
         for path, track in ordered_map(look_up, self.tracks, TRACKS_AT_ONCE):
             yield track if track.status != "found" else self._write(path, track, dry_run)
+        self._lyrics = known if dry_run else self._lyrics
 
     def _look_up(self, path: Path, finder: LyricsFinder) -> Track:
         if existing := self._lyrics.get(_song_of(path)):
             return Track(files.shown(path), "exists", files.shown(existing))
         tags, duration = _read_tags(path)
-        if not all(finder.wording.is_name(tags[name]) for name in ("artist", "title")):
+        if not finder.wording.is_tagged(tags["artist"], tags["title"]):
             return Track(files.shown(path), "untagged")
         lyrics = finder.find(tags["artist"], tags["title"], album=tags["album"], duration=duration)
         missing: Status = "failed" if lyrics.error else "instrumental" if lyrics.instrumental else "not found"
+        missing = "skipped" if missing == "not found" and lyrics.warnings else missing  # a source was not asked
         return Track(files.shown(path), "found" if lyrics.text else missing, None, lyrics, lyrics.error)
 
     def _write(self, path: Path, track: Track, dry_run: bool) -> Track:
         assert track.lyrics is not None
         target = path.with_suffix(".lrc" if track.lyrics.synced else ".txt")
         # The same song in another format, or another program, may have got there first.
-        if existing := next(filter(os.path.lexists, map(path.with_suffix, LYRICS)), None):
+        on_disk = filter(os.path.lexists, map(path.with_suffix, LYRICS))
+        if existing := self._lyrics.get(_song_of(path)) or next(on_disk, None):
             return Track(track.path, "exists", files.shown(existing))
         try:
             if not dry_run:
@@ -87,6 +91,7 @@ class MusicFolder:
             return Track(
                 track.path, "failed", None, track.lyrics, f"cannot write {files.shown(target)}: {error.strerror}"
             )
+        self._lyrics[_song_of(path)] = target
         return Track(track.path, "found" if dry_run else "written", files.shown(target), track.lyrics)
 
 

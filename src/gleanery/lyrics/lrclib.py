@@ -78,4 +78,8 @@ class Lrclib:
 
     def _ask(self, song: Song, query: Query) -> list[Upload]:
         found = (Upload(*orjson.loads(hit.snippets[0])) for hit in self._metered.search(query).hits)
-        return [upload for upload in found if song.has_title(upload.title) and song.has_artist(upload.artist)]
+        return [
+            upload
+            for upload in found
+            if song.has_title(upload.title) and song.has_artist(upload.artist) and not song.is_karaoke(upload.title)
+        ]

@@ -69,6 +69,16 @@ def _without_strays(rows: list[Row]) -> list[Row]:
     return rows
 
 
+def best_run(runs: list[Run]) -> Run | None:
+    """Of a text and its translation that take turns, as in the rows of a table, the first is the song."""
+    if (best := max(runs, key=lambda run: run.score, default=None)) is None:
+        return None
+    first = best.rows[0].number
+    return next(
+        (run for run in runs if run.rows[0].number <= first < run.rows[-1].number and run.score > best.score / 2), best
+    )
+
+
 def completed(run: Run, rows: list[Row]) -> list[Row]:
     """With the stanzas and labels that are marked up differently, as a chorus in italics or a block quotation is."""
     own = set(run.rows)

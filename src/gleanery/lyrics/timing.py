@@ -11,13 +11,15 @@ from gleanery.text.consensus.transcript import Transcript
 SAME_LINE = 60  # per cent of equal letters
 MIN_FIT = 0.6  # of the timed lines
 _TIME = re.compile(r"\[(\d{1,3}):(\d\d(?:\.\d{1,3})?)\]")
+_OFFSET = re.compile(r"\[offset: ?([-+]?\d{1,6})\]", re.IGNORECASE)
 _WORD_TIME = re.compile(r"<\d+:\d\d(?:\.\d+)?>")
 
 
 def timed_lines(lrc: str) -> list[tuple[float, str]]:
     """In the order of time. A line with several times is sung at each."""
+    early = int(offset[1]) / 1000 if (offset := _OFFSET.search(lrc)) else 0
     found = [
-        (60 * int(minutes) + float(seconds), " ".join(_WORD_TIME.sub("", _TIME.sub("", line)).split()))
+        (max(60 * int(minutes) + float(seconds) - early, 0), " ".join(_WORD_TIME.sub("", _TIME.sub("", line)).split()))
         for line in lrc.splitlines()
         for minutes, seconds in _TIME.findall(line)
     ]

@@ -50,8 +50,11 @@ def voices(found: list[Found]) -> tuple[list[Found], list[Rejected]]:
     """The independent versions of the song that most publishers agree on, each with its copies."""
 
     def support(group: list[Found]) -> tuple[int, int, bool]:
-        naming, publishers = ({one.publisher for one in group if one.names_artist >= need} for need in (True, False))
-        return len(naming), len(publishers), any(one.is_looked_up for one in group)
+        naming = [one for one in group if one.names_artist]
+        return count(naming), count(group), any(one.is_looked_up for one in group)
+
+    def count(group: list[Found]) -> int:
+        return min(len({one.publisher for one in group}), len({one.spelling for one in group}))
 
     groups = ([other for other in found if one is other or one.shares(other) >= SAME_SONG] for one in found)
     song = max(groups, key=support, default=[])

@@ -19,21 +19,26 @@ class Wording:
         self.chorus, self.repeat, self.twice = map(self._any, ("chorus", "repeat", "twice"))
         self.sections = any_of(self._all("chorus") + self._all("sections"))
         self.times = "|".join(map(re.escape, self._all("times")))
-        self.notices, self.errors, self.other_headings = map(self._any, ("notices", "errors", "other_headings"))
+        self.wordless, self.label_words, self.parts = map(self._any, ("wordless", "label_words", "parts"))
+        self.notices, self.errors, self.translation = map(self._any, ("notices", "errors", "translation"))
+        self.other_headings = any_of(self._all("translation") + self._all("other_headings"))
         self.markup_for, self.markup_against = map(self._any, ("markup_for", "markup_against"))
         credits, fields, thanks, reason = (
             self._any(key).pattern for key in ("credits", "fields", "thanks", "thanked_for")
         )
-        self.credit = re.compile(
-            rf"\W*(?:{credits}|{fields}(?:\(s\))?\s*[:：]|{thanks}.*{reason})|.*(?:©|https?://|www\.)", re.IGNORECASE
+        self.imprint = re.compile(
+            rf"\W*{fields}(?:\(s\))?\s*[:：]\s*(?-i:[^a-z\s]|$)|.*(?:©|https?://|www\.)", re.IGNORECASE
         )
+        self.credit = re.compile(rf"\W*(?:{credits}(?-i:(?! [a-zß-ÿ]))|{thanks}.*{reason})", re.IGNORECASE)
 
     def queries(self, lang: str | None) -> list[str]:
         return list(self._files.get(lang or BASE, {}).get("queries") or self._files[BASE]["queries"])
 
-    def is_name(self, tag: str) -> bool:
-        """Not so "Unknown Artist" and "Track 03"."""
-        return bool(tag) and re.sub(r"[\W\d]+$|^\W+", "", fold(tag[:100])) not in self._unknown
+    def is_tagged(self, artist: str, title: str) -> bool:
+        """Not so "Unknown Artist" and "Track 03". A song may be called "Untitled"."""
+        names = [artist, *([title] if title[-1:].isdigit() else [])]
+        plain = (re.sub(r"[\W\d]+$|^\W+", "", fold(name[:100])) for name in names)
+        return bool(artist and title) and self._unknown.isdisjoint(plain)
 
     def _all(self, key: str) -> list[str]:
         return [entry for content in self._files.values() for entry in content.get(key, ())]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, compress, count, groupby, pairwise
 
 from rapidfuzz.distance import Indel
 
@@ -92,7 +92,9 @@ class _Matcher:
     def match(self, columns: list[Column], words: list[int], is_move: bool) -> None:
         """Fix runs of equal words, then align what lies between."""
         main = [number for number, column in enumerate(columns) if column.is_main(self._versions)]
-        runs = anchors(*coded([columns[number].leader for number in main], [self._keys[word] for word in words]))
+        ours, theirs = coded([columns[number].leader for number in main], [self._keys[word] for word in words])
+        openings = [columns[number].opens for number in main], [self._breaks[word] or not word for word in words]
+        runs = anchors(ours, theirs, [list(compress(count(), opens)) for opens in openings])
         if is_move and sum(size for _, _, size in runs) < PASSAGE // 2:
             return
         column = word = 0

@@ -1,6 +1,7 @@
 """Who votes for what in each column of an alignment."""
 
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
@@ -34,19 +35,33 @@ class Poll:
         main = [column.is_main(total) for column in columns]
         self._gaps = [_gaps(columns, main, version) for version in range(total)]
         self.ballots = [self._ballot(number, column) for number, column in enumerate(columns)]
-        # Verses are left out far more often than they are made up, so a third of the versions is enough.
-        needed, first = max(2, total / 3), self.order[0]
-        self.kept = [ballot for ballot in self.ballots if ballot.voters >= needed]
+        first = self.order[0]
+        self.kept = list(self._supported())
         if total == 2 and 2 * len(self.kept) >= min(map(len, transcripts)):
             self.kept = self.ballots
         elif 2 * len(self.kept) < len(transcripts[first]):  # they have little in common, so one must stand in
-            self.kept = [ballot for ballot in self.ballots if ballot.voters >= needed or first in ballot.column.places]
+            numbers = {ballot.number for ballot in self.kept}
+            self.kept = [ballot for ballot in self.ballots if ballot.number in numbers or first in ballot.column.places]
         self.disputed = [ballot for ballot in self.kept if len(ballot.readings) > 1]
         self.agreement = self._agreement()
 
     def gap_length(self, ballot: Ballot) -> float:
         """How many words in a row those lack that have none here."""
         return fmean(self._gaps[version][ballot.number] for version in ballot.readings[NOTHING])
+
+    def _supported(self) -> Iterator[Ballot]:
+        """Verses are left out far more often than they are made up, so a third of the versions is enough.
+
+        A version that has stopped does not count against what follows; one that stops with dots is no witness at all.
+        """
+        last = {version: ballot.number for ballot in self.ballots for version in ballot.column.places}
+        ends = sorted(last.values())
+        whole_ends = sorted(end for version, end in last.items() if not self.transcripts[version].is_cut_off)
+        for ballot in self.ballots:
+            going_on = len(ends) - bisect_left(ends, ballot.number)
+            is_alone = going_on == 1 and not bisect_left(whole_ends, ballot.number)
+            if is_alone or ballot.voters >= max(2, going_on / 3):
+                yield ballot
 
     def _ballot(self, number: int, column: Column) -> Ballot:
         readings: dict[str, list[int]] = {}

@@ -44,6 +44,8 @@ def read_texts(source: str) -> Iterator[Text]:
     if files.extension(name) in tables.EXTENSIONS:
         yield from _from_table(name, data)
         return
+    if not data.strip():
+        raise InputError(f"{name} is empty")
     for number, line in enumerate(io.StringIO(files.decode(data, name), newline=None), 1):
         if line.strip():
             yield _from_json(line, f"{name}, line {number}")

@@ -64,8 +64,22 @@ def _common_runs(ours: str, theirs: str, first: int = 0, start: int = 0) -> Iter
     yield from _common_runs(ours[left:], theirs[right:], first + left, start + right)
 
 
-def anchors(ours: str, theirs: str) -> list[Run]:
-    runs = [(0, 0, 0), *_common_runs(ours, theirs), (len(ours), len(theirs), 0)]
+def _common_lines(ours: str, theirs: str, starts: Sequence[list[int]]) -> Iterator[Run]:
+    """Whole lines go first, or a verse that begins like the chorus would be taken for it."""
+    lines = [
+        [text[a:b] for a, b in pairwise([*own, len(text)])] for text, own in zip((ours, theirs), starts, strict=True)
+    ]
+    if len(lines[0]) * len(lines[1]) <= COMPARED**2:
+        for run in LCSseq.editops(*coded(*lines)).as_matching_blocks():
+            if (size := sum(map(len, lines[0][run.a : run.a + run.size]))) >= ANCHOR:
+                yield starts[0][run.a], starts[1][run.b], size
+
+
+def anchors(ours: str, theirs: str, line_starts: Sequence[list[int]]) -> list[Run]:
+    runs, first, start = [(0, 0, 0)], 0, 0
+    for a, b, size in [*_common_lines(ours, theirs, line_starts), (len(ours), len(theirs), 0)]:
+        runs += [*_common_runs(ours[first:a], theirs[start:b], first, start), (a, b, size)]
+        first, start = a + size, b + size
     gaps = [max(c - a, d - b) - size for (a, b, size), (c, d, _) in pairwise(runs)]
     # A short run far from any other is a common phrase in two unrelated verses.
     return [run for run, *around in zip(runs[1:-1], gaps, gaps[1:], strict=False) if min(around) <= run[2] ** 2]

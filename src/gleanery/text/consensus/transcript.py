@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
-from functools import lru_cache
+from collections.abc import Sequence
+from functools import lru_cache, partial
 
-from gleanery.text.words import UNSPACED
+from gleanery.text.words import UNSPACED, words
 
 SPACE, LINE, STANZA = range(3)
+MAX_LINE = 14  # words; shorter paragraphs are lines with double spacing
 _MARKS = "\u0e31\u0e34-\u0e3a\u0e47-\u0e4e\u0eb1\u0eb4-\u0ebc\u0ec8-\u0ecd\u102b-\u103e\u17b6-\u17d3\u3099\u309a"
 _APOSTROPHES = "'’‘`´ʼ"
 _PUNCTUATION = re.escape(
@@ -15,9 +17,12 @@ _PUNCTUATION = re.escape(
 _LETTER = rf"[^\s{_PUNCTUATION}{_APOSTROPHES}{UNSPACED.pattern[1:-1]}]"
 # Marks inside "o'er", "3.5", "10:30" and "example.org" belong to the word. A hyphen parts two.
 _INNER = rf"[{_APOSTROPHES}]|(?<=\d)[.,:/](?=\d)|\.(?=[a-z])|_"
-_WORD = re.compile(rf"((?!・){UNSPACED.pattern}[{_MARKS}]*|{_LETTER}+(?:(?:{_INNER}){_LETTER}+)*)")
+_WORD = re.compile(
+    rf"((?!・){UNSPACED.pattern}[{_MARKS}]*|(?:(?<!\S)[-−](?=\d))?{_LETTER}+(?:(?:{_INNER}){_LETTER}+)*)"
+)
 _PLAIN_APOSTROPHES = str.maketrans(dict.fromkeys(_APOSTROPHES, "'"))
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u00ad\u200b\ufeff\ud800-\udfff]")
+_BROKEN = re.compile(r"(?<!\w)(\w+)[-\u00ad¬][^\S\n]*\r?\n[^\S\n]*(\w+)([^\w\s]*)[^\S\n]*\n?")
 _SPACES = re.compile(r"[^\S\n]+")
 _BREAKS = re.compile(r" ?\n ?(\n\s*)?")
 
@@ -31,16 +36,31 @@ class Transcript:
         self.words = parts[1::2]
         self.keys = list(map(_key, self.words))
         self.joints = list(map(_joint, parts[::2]))
-        breaks = [joint.count("\n") for joint in self.joints if "\n" in joint]
-        if len(breaks) > 5 and min(breaks) > 1 and len(self.words) < 12 * len(breaks):  # double spacing is no stanza
-            self.joints = [joint.replace("\n\n", "\n") for joint in self.joints]
         self.breaks = [min(joint.count("\n"), STANZA) for joint in self.joints]
+        self.is_cut_off = self.joints[-1].rstrip(" )]").endswith(("...", "…"))
 
     def __len__(self) -> int:
         return len(self.words)
 
     def cut(self, places: list[int]) -> str:
         return self.words[places[0]] + "".join(self.joints[i] + self.words[i] for i in places[1:])
+
+
+def read_together(texts: Sequence[str]) -> list[Transcript]:
+    """A word broken at the end of a line is joined if a version has it whole, and double spacing is undone."""
+    if any(map(_BROKEN.search, texts)):
+        whole = {word for text in texts for word in words(text)}
+        texts = [_BROKEN.sub(partial(_joined, whole), text) for text in texts]
+    transcripts = list(map(Transcript, texts))
+    for one in transcripts if any(LINE in other.breaks for other in transcripts) else ():
+        if LINE not in one.breaks and len(one) < MAX_LINE * one.breaks.count(STANZA):
+            one.joints = [joint.replace("\n\n", "\n") for joint in one.joints]
+            one.breaks = [min(depth, LINE) for depth in one.breaks]
+    return transcripts
+
+
+def _joined(whole: set[str], broken: re.Match[str]) -> str:
+    return f"{broken[1]}{broken[2]}{broken[3]}\n" if (broken[1] + broken[2]).lower() in whole else broken[0]
 
 
 @lru_cache(maxsize=1 << 16)

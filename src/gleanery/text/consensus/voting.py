@@ -14,7 +14,7 @@ from gleanery.text.consensus.frequency import Frequencies, frequencies
 from gleanery.text.consensus.layout import Layout
 from gleanery.text.consensus.reputation import Reputation, habits
 from gleanery.text.consensus.result import Consensus, Version, disputes, passages
-from gleanery.text.consensus.transcript import Transcript
+from gleanery.text.consensus.transcript import read_together
 from gleanery.text.language import guess_language, primary_language
 
 LOOK_AHEAD = 1_000_000  # words that are aligned before the first vote, to get to know their sources
@@ -63,11 +63,13 @@ class Aligner:
         return (one if isinstance(one, InputError) else self.vote(one) for one in waiting)
 
     def prepare(self, versions: Iterable[Version | str]) -> Aligned | None:
+        if isinstance(versions, str):
+            raise InputError("give several versions of the text, in a list")
         given = list(versions)
         named = [Version(str(n), one) if isinstance(one, str) else one for n, one in enumerate(given, 1)]
         if len(named) > MAX_VERSIONS or sum(len(one.text) for one in named) > MAX_ALIGNED_CHARACTERS:
             raise InputError(f"the limit is {MAX_VERSIONS:,} versions of {MAX_ALIGNED_CHARACTERS:,} characters in all")
-        read = {number: text for number, one in enumerate(named) if len(text := Transcript(one.text))}
+        read = {number: text for number, text in enumerate(read_together([one.text for one in named])) if len(text)}
         if not read:
             return None
         poll = Poll(list(read.values()))
@@ -93,7 +95,8 @@ class Aligner:
         shared = Counter(version for versions in backers for version in versions)
         return Consensus(
             text,
-            confirmed=2 * sum(len(versions) > 1 for versions in backers) > len(backers),
+            confirmed=2 * sum(any(sources[one] != sources[versions[0]] for one in versions) for versions in backers)
+            > len(backers),
             disputed=list(disputes(poll, sources, chosen, confidence, text, spans)),
             passages=list(passages(poll, sources, text, spans)),
             agreement={
