@@ -22,6 +22,7 @@ from gleanery.cli import (
     review,
     search,
     site,
+    profiles,
     thesaurus,
 )
 from gleanery.cli.output import complain
@@ -41,6 +42,7 @@ app = typer.Typer(
 app.command("map")(mapping.map_terms)
 app.command("review")(review.review)
 app.command("site")(site.site)
+app.command("profiles")(profiles.profiles)
 app.command("search")(search.search)
 app.command("page")(page.page)
 app.command("setup")(engines.setup)

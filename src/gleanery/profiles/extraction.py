@@ -1,0 +1,124 @@
+"""One page in, its profiles out. Nothing here touches the network."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from gleanery.profiles.answer import ChainReport, Evidence, Profile, ProfileAnswer
+from gleanery.profiles.chains import WEIGHTS, Chain
+from gleanery.profiles.fields import read_fields
+from gleanery.profiles.layout import Layout
+from gleanery.profiles.listing import Lists, find_lists
+from gleanery.profiles.persons import settle_types
+from gleanery.profiles.pieces import Piece
+from gleanery.profiles.records import Record
+from gleanery.profiles.stated import Stated, fill, has_contact
+from gleanery.profiles.subject import Subject, are_offices, find_subject
+from gleanery.profiles.wording import key
+
+MAX_QUOTE = 300  # characters
+
+
+def read_page(layout: Layout, template: Sequence[float] | None = None, explain: bool = False) -> ProfileAnswer:
+    """`template` tells for each line which share of the site's other pages has it too."""
+    document, stated = layout.document, Stated(layout)
+    answer = ProfileAnswer(document.url, region=layout.region, pages=[document.url])
+    lists = find_lists(layout, stated.names)
+    subject = _subject(layout, template or [0] * len(document.lines), stated, lists)
+    if subject:
+        answer.profiles = [_profile(subject.name, subject.members, layout, ", ".join(subject.reasons))]
+        answer.profiles[0].detail_page = None
+        settle_types(answer.profiles, layout.splitter.names)
+    else:
+        listed = [entry for records in lists.groups for entry in _listed(records, layout)]
+        answer.profiles = _distinct([profile for _, profile in sorted(listed, key=lambda entry: entry[0])], layout)
+    unseen = _distinct(stated.complete(answer.profiles), layout)
+    if not subject and (len(stated.profiles) > 1 < len(unseen) or (not answer.profiles and _is_topic(unseen, stated, layout))):
+        answer.profiles += unseen
+    for profile in answer.profiles:
+        profile.sources = [document.url]
+        profile.address_parts = layout.splitter.postal.parts(profile.address) if profile.address else None
+    answer.kind = "list" if len(answer.profiles) > 1 else "single" if answer.profiles else "none"
+    if explain:
+        lost = "the page is about one profile" if subject else ""
+        answer.chains = [_report(chain, verdict if verdict != "chosen" else lost or verdict, layout) for chain, verdict in lists.verdicts]
+    return answer
+
+
+def _subject(layout: Layout, template: Sequence[float], stated: Stated, lists: Lists) -> Subject | None:
+    """A list gives way if it only holds the subject's offices, or others that are shown beside the subject."""
+    records = [record for group in lists.groups for record in group]
+    if not records:
+        subject = find_subject(layout, template, stated.names, [])
+        is_sure = subject and (key(subject.name.text) in stated.names or subject.name.reading.business == 1)
+        return subject if is_sure or not stated.is_about_work or (subject and _kinds(subject.members) >= 2) else None
+    is_own = are_offices(records, layout, template)
+    subject = find_subject(layout, template, stated.names, [] if is_own else records)
+    if not (subject and subject.is_titled and subject.position < records[0].name):
+        return None
+    name, first = subject.name, layout.pieces[records[0].name]
+    if is_own:
+        return subject if name.reading.person >= 0.8 or name.reading.business or any(template) else None
+    before = [piece for piece in subject.members if name.line <= piece.line < first.line and not piece.in_prose]
+    is_named = key(name.text) in stated.names or name.reading.business or name.reading.person >= 0.8
+    is_beside = first.frame.zone == "aside" or any(layout.wording.related.search(one.text.lower()) for one in layout.pieces[max(records[0].start - 4, 0) : records[0].name])
+    return subject if is_beside or (_kinds(before) >= 2 and name.frame.heading == 1 and len(records) <= (12 if is_named else 6)) else None
+
+
+def _kinds(pieces: Sequence[Piece]) -> int:
+    return len({piece.kind for piece in pieces if not piece.in_prose} & {"phone", "email", "address"})
+
+
+def _is_topic(unseen: list[Profile], stated: Stated, layout: Layout) -> bool:
+    """Sites state their owner on every page, so a lone item counts only if the page is named after it."""
+    headings = [piece.text for piece in layout.pieces if piece.frame.heading == 1] or [layout.document.title]
+    return bool(unseen) and not stated.is_about_work and any(key(text).startswith(key(unseen[0].name)) for text in headings)
+
+
+def _listed(records: list[Record], layout: Layout) -> list[tuple[int, Profile]]:
+    pieces = layout.pieces
+    counts = Counter(text for record in records for text in {piece.text for piece in pieces[record.start : record.end]})
+    common = {text for text, count in counts.items() if count > max(2, len(records) / 4)}
+    signal, profiles = f"record of the chain {pieces[records[0].name].frame.described()}", []
+    for record in records:
+        members = [piece for piece in pieces[record.start : record.end] if piece.text != record.heading or piece is pieces[record.name]]
+        profile = _profile(pieces[record.name], members, layout, signal, common)
+        profile.category = profile.category or record.heading or None
+        profiles.append(profile)
+    settle_types(profiles, layout.splitter.names)
+    return [(record.name, profile) for record, profile in zip(records, profiles, strict=True)]
+
+
+def _profile(name: Piece, members: list[Piece], layout: Layout, signal: str, common: frozenset[str] | set[str] = frozenset()) -> Profile:
+    profile = read_fields(name, members, layout, common)
+    lines = dict.fromkeys(piece.line for piece in members[:40] if piece is name or piece.kind in ("phone", "email", "address"))
+    quote = " | ".join(layout.document.lines[line].text[:MAX_QUOTE] for line in lines)[:MAX_QUOTE]
+    profile.evidence = [Evidence(signal, quote, layout.document.url)]
+    return profile
+
+
+def _distinct(profiles: list[Profile], layout: Layout) -> list[Profile]:
+    """A card that is printed twice is one profile, also if one print lacks the contacts."""
+    kept: dict[object, Profile] = {}
+    reachable = {key(profile.name) for profile in profiles if has_contact(profile)}
+    for profile in profiles:
+        name = key(profile.name)
+        if name in reachable and not (has_contact(profile) or profile.website or profile.other):
+            continue
+        numbers = frozenset(map(key, profile.phones + profile.mobiles))
+        identity = (name, key(profile.address or ""), numbers, frozenset(profile.emails), () if numbers else tuple(profile.other.values()))
+        if (first := kept.setdefault(identity, profile)) is not profile:
+            fill(first, profile, layout.region)
+    return list(kept.values())
+
+
+def _report(chain: Chain, verdict: str, layout: Layout) -> ChainReport:
+    pieces = layout.pieces
+    return ChainReport(
+        chain=f"{pieces[chain.records[0].name].frame.described()} ({chain.rule})",
+        frequency=len(chain.records),
+        with_contact=sum(map(bool, chain.contacts)),
+        score=round(chain.score, 2),
+        signals={name: round(WEIGHTS[name] * value, 2) for name, value in chain.signals.items() if value},
+        verdict=verdict,
+        groups=[[pieces[one.name].text, *(piece.text for piece in pieces[one.start : one.end] if piece is not pieces[one.name])] for one in chain.records],
+    )

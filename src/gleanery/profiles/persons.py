@@ -1,0 +1,36 @@
+"""Whether profiles are of persons or of businesses. A list mostly has one kind, so its entries vote."""
+
+from collections.abc import Sequence
+from statistics import fmean
+
+from gleanery.profiles.answer import Profile
+from gleanery.profiles.names import Names
+from gleanery.profiles.wording import key, tokens
+
+SURE = 1.0
+MIN_VOTE = 0.3
+
+
+def settle_types(profiles: Sequence[Profile], names: Names) -> None:
+    leanings = [_leaning(profile, names) for profile in profiles]
+    vote = fmean(leanings) if leanings else 0
+    for profile, leaning in zip(profiles, leanings, strict=True):
+        is_person = leaning >= SURE or (vote > MIN_VOTE and leaning > -0.5)
+        profile.type = "person" if is_person else "business"
+        if is_person:
+            profile.contact_person = None
+        elif not profile.contact_person:
+            profile.role = None
+
+
+def _leaning(profile: Profile, names: Names) -> float:
+    """Towards a person if positive."""
+    reading = names.read(profile.name)
+    if not reading.person:
+        return -reading.business or -0.2
+    words = [word for word in tokens(profile.name) if len(word) > 2]
+    mailboxes = [key(email.partition("@")[0]) for email in profile.emails]
+    domains = key(" ".join([profile.website or "", *(email.partition("@")[2] for email in profile.emails)]))
+    has_mailbox = any(word in mailbox and word not in domains for word in words for mailbox in mailboxes)
+    has_role = bool(profile.role and not profile.contact_person)
+    return reading.person + 0.35 * has_mailbox + 0.35 * has_role - 0.5 * bool(profile.contact_person)

@@ -1,0 +1,97 @@
+"""Finding telephone numbers in text, and telling them from dates, prices and codes."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+import phonenumbers
+from phonenumbers import PhoneNumberType
+
+MIN_DIGITS, MAX_DIGITS = 6, 15
+MAX_GROUPS = 7
+MOST = 30  # numbers of a profile that a new one is compared with
+DIGIT_RUN = re.compile(r"(?<![A-Za-z0-9_$€£#@=])(?<!\d[.,:/-])(?:\(?\+ ?|\()?\d[\d ()./‐-―-]{4,80}\d(?![A-Za-wyz0-9@%€])")
+_GROUP = re.compile(r"[^ /]+")
+_NOT_DIGIT = re.compile(r"\D")
+_DASH = "[-–]"
+_OTHER_NUMBER = re.compile(
+    rf"\d\d?[./-] ?\d\d?[./-] ?(?:19|20)?\d\d(?![\d./-])|(?:19|20)\d\d[./-]\d\d?[./-]\d\d?\b|\d{{5}}-\d{{4}}$"  # date, ZIP
+    rf"|(?:1[89]|20)\d\d ?[-–/] ?(?:(?:19|20)\d\d|\d\d)$|\d\d?\.\d\d ?{_DASH} ?\d\d?\.\d\d|\d+\.\d+$|\d{{1,3}}(?:\.\d{{3}}){{2}}$"
+    r"|\(?[1-9]\d{0,2}(?:\.\d{1,3}){3}(?:/\d+)?$|[1-9]\d{0,2}000-\d{4,6}$"  # IP address, range
+)
+# These forms are numbers even if no numbering plan has them any more.
+_TYPICAL = re.compile(
+    r"\(?\+.{8,}|(?:1[ .-])?(?:\(\d{3}\) ?-?|\d{3}[ .-])\d{3}[ .-]\d{4}|\(0\d{1,4}\)[\d -]{6,11}|0[1-9]\d{0,3}[ /-]+\d[\d -]{5,10}"
+)
+_LOCAL = re.compile(r"[2-9]\d\d-\d{4}")
+
+
+class Number(NamedTuple):
+    e164: str
+    is_mobile: bool
+
+
+def digits(text: str) -> str:
+    return _NOT_DIGIT.sub("", text)
+
+
+@lru_cache(maxsize=1 << 14)
+def parse(printed: str, region: str | None) -> Number | None:
+    """None unless the number is valid."""
+    try:
+        number = phonenumbers.parse(printed.lstrip("("), region)
+    except phonenumbers.NumberParseException:
+        return None
+    if (kind := phonenumbers.number_type(number)) == PhoneNumberType.UNKNOWN:
+        return None
+    return Number(phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164), kind == PhoneNumberType.MOBILE)
+
+
+def is_complete(printed: str, region: str | None) -> bool:
+    """Valid, and written as one would dial it. Some plans allow nearly any digits after the leading 0."""
+    dialled = digits(printed)
+    lacks_zero = region and phonenumbers.ndd_prefix_for_region(region, True) == "0" and printed[0] not in "0+("
+    return len(dialled) >= (10 if lacks_zero else 7) and parse(printed, region) is not None
+
+
+def may_be_number(printed: str) -> bool:
+    return MIN_DIGITS <= len(digits(printed)) <= MAX_DIGITS and not _OTHER_NUMBER.match(printed)
+
+
+def numbers_in(run: str, region: str | None, is_announced: bool, is_alone: bool) -> Iterator[tuple[int, int]]:
+    """Where the numbers are in a match of `DIGIT_RUN`, which may hold several, or a postcode too."""
+    count = len(digits(run))
+    if may_be_number(run):
+        is_grouped = not run.isdecimal() or run[0] == "0"
+        if (is_grouped or is_alone) and run.count("/") < 2 and is_complete(run, region):
+            yield 0, len(run)
+            return
+        is_likely = is_announced or (count >= 9 and _TYPICAL.fullmatch(run)) or (is_alone and _LOCAL.fullmatch(run))
+    else:
+        is_likely = False
+    found = list(_valid_stretches(run, region)) if count > 11 else []
+    if found and not (is_likely and run.lstrip("(")[0] == "+"):
+        yield from found
+    elif is_likely:
+        yield 0, len(run)
+
+
+def _valid_stretches(run: str, region: str | None) -> Iterator[tuple[int, int]]:
+    groups = [group.span() for group in _GROUP.finditer(run) if digits(group[0]) or group[0] == "+"]
+    first = 0
+    while first < len(groups):
+        start = groups[first][0]
+        for last in reversed(range(first, min(first + MAX_GROUPS, len(groups)))):
+            stretch = run[start : groups[last][1]]
+            if may_be_number(stretch) and len(digits(stretch)) >= 8 and is_complete(stretch, region) and stretch.count("/") < 2:
+                yield start, groups[last][1]
+                first = last
+                break
+        first += 1
+
+
+def is_same(a: str, b: str) -> bool:
+    """Whether one is the other with a country or area code in front."""
+    shorter, longer = sorted((digits(a).lstrip("0"), digits(b).lstrip("0")), key=len)
+    return longer.endswith(shorter)

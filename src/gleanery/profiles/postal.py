@@ -1,0 +1,122 @@
+"""Recognising postal addresses by their streets and postcodes, and taking them apart."""
+
+import re
+
+from gleanery.profiles.answer import AddressParts
+from gleanery.profiles.wording import Wording, key, tokens
+
+MAX_ADDRESS = 250  # characters
+_DIGIT = re.compile(r"\d")
+_WORD = r"[^\W\d_][\w'’.-]*+"
+_TOWN = r"[^\W\d_a-zß-ÿа-я][^\d,;:|()]{1,40}"
+_NUMBER = r"\d{1,5}[a-z]?(?:[-/–]\d{1,5}[a-z]?){0,2}"
+# Forms that are postcodes wherever they stand: British, Canadian, Irish, Brazilian and Japanese.
+_PLAIN_POSTCODE = r"\b(?:[A-Z]{1,2}\d[A-Z\d]? \d[ABD-HJLNP-UW-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d|[A-Z]\d\d [A-Z][A-Z\d]\d[A-Z\d]|\d{5}-\d{3})\b(?!-)|〒 ?\d{3}-\d{4}"
+_BEFORE_TOWN = r"(?:[A-Z]{1,2}[- ])?(?:\d{4} ?[A-Z]{2}(?= )|\d{4}-\d{3}|\d\d-\d{3}|\d{3} \d\d|\d{4,6})"
+_YEAR = re.compile(r"(?:19\d\d|20[0-3]\d) (?![A-Z]{2} )")
+
+
+class Postal:
+    def __init__(self, wording: Wording) -> None:
+        self._wording = wording
+        after, before, endings = map(wording.choice, ("streets_after_name", "streets_before_name", "street_endings"))
+        ends = r"\.?(?=$|[,;|(#]| [-–\d#(|]| (?:[ns][ew]?|[ew]|north|south|east|west)\b)"
+        self._street = re.compile(
+            rf"(?<![\w.:$-])(?:{_NUMBER},? (?:(?:{_WORD}|\d+(?:st|nd|rd|th)) ){{1,4}}{after}\b"
+            rf"|{_NUMBER}(?: bis| ter)?,? (?!a[mn] |i[mn] |zu|auf ){before}\.? {_WORD}"
+            rf"|{before}(?:\. ?| |(?<=/))(?:{_WORD},? ){{1,5}}(?:n[º°o.]+ ?)?{_NUMBER}(?=$|[,;|(]| [-–\d|(]| [a-z]\b)"
+            rf"|(?:{_WORD} )?[\w-]{{0,30}}?{endings}(?:\. ?| ){_NUMBER}\b"
+            rf"|{wording.choice('streets_before_number')}\.? #?\d{{1,6}}[a-z]?(?=$|[,;]| [-–\d]))"
+        )
+        self._unspaced = re.compile(rf"{wording.choice('street_signs')}.{{0,20}}?\d ?{wording.choice('number_signs')}")
+        self._bare_street = re.compile(rf" {after}{ends}|^{before}\.? |{endings}{ends}")
+        self._state = re.compile(wording.choice("states"))
+        self._state_code = re.compile(
+            rf"(?:, ?| |^)(?P<state>(?:(?:New|North|South|West|Rhode) )?[A-Z][A-Za-z]{{1,13}})\.?,? (?P<code>\d{{5}}(?:-\d{{4}})?|\d{{4}})(?![\w-]| \d\d\b)"
+        )
+        self._code_town = re.compile(rf"(?:^|(?<=[,|·•–-] )|(?<=[^\W\d] )|(?<=\d ))(?P<code>{_BEFORE_TOWN}) (?P<city>{_TOWN})(?=$|[,(|])")
+        self._town_code = re.compile(rf"(?P<city>{_TOWN}?)[ ,–-]+(?P<code>\d{{4,6}}|\d{{3}} \d{{3}})\.?$")
+        self._postcode = re.compile(_PLAIN_POSTCODE)
+
+    def start(self, text: str) -> int | None:
+        """Where an address begins in a text, if there is one."""
+        if len(text) > MAX_ADDRESS or not _DIGIT.search(text):
+            return None
+        if not text.isascii() and self._unspaced.search(text):
+            return 0
+        starts = []
+        if (street := self._street.search(text.lower())) and not text[street.start() : street.end()].islower():
+            starts.append(street.start())
+        elif street and text[street.end() - 1 :][:12].strip() and street.start() == 0 and not text.islower():
+            starts.append(0)
+        if found := self._postcode.search(text) or self._with_state(text):
+            before = text[: found.start()].rstrip(", ")
+            starts.append(max(before.rfind(", ") + 2, 0) if ", " in before else 0)
+        elif (found := self._with_town(text)) and (not found.start() or not text[found.start() - 2].isalpha()):
+            before = text[: found.start()].rstrip(", -–|·•")
+            starts.append(before.rfind(", ") + 2 * (", " in before) + (", " not in before) if before[-1:].isdigit() else found.start())
+        return min(starts, default=None)
+
+    def _with_state(self, text: str) -> re.Match[str] | None:
+        matches = self._state_code.finditer(text)
+        return next((one for one in matches if self._is_state(one["state"]) and not _is_year(one)), None)
+
+    def _is_state(self, text: str) -> bool:
+        return bool(self._state.fullmatch(text.lower())) and (len(text) > 2 or text.isupper())
+
+    def _with_town(self, text: str) -> re.Match[str] | None:
+        found = self._code_town.search(text)
+        if not found or _YEAR.match(found[0]) or len(tokens(found["city"])) > 4 or self._street.match(found[0].lower()):
+            return None
+        is_other = self._wording.trades.occur_in(found["city"]) or self._wording.directories.occur_in(found["city"])
+        return None if is_other else found
+
+    def has_street(self, text: str) -> bool:
+        lower = text.lower()
+        return bool(self._bare_street.search(lower) or self._street.search(lower))
+
+    def has_postcode(self, text: str) -> bool:
+        return bool(self._postcode.search(text) or self._with_state(text) or self._with_town(text))
+
+    def is_weak(self, text: str) -> bool:
+        """A number and a capitalised word may be a postcode and a town, or a product."""
+        return text.isascii() and not (self.has_street(text) or self._postcode.search(text) or self._with_state(text))
+
+    def is_town(self, text: str) -> bool:
+        """With its state or country."""
+        town, _, region = text.rpartition(", ")
+        return 0 < len(town) < 30 and self.is_region(region) and key(region) not in self._wording.degrees
+
+    def is_region(self, text: str) -> bool:
+        """A state or a country, which may follow the postcode."""
+        return key(text) in self._wording.countries or self._is_state(text)
+
+    def parts(self, address: str) -> AddressParts | None:
+        """None unless a postcode shows where the street ends and the town begins."""
+        rest, _, country = address.rpartition(", ")
+        parts = AddressParts()
+        if key(country) in self._wording.countries:
+            parts.country, address = country, rest
+        if found := self._with_state(address):
+            parts.state, parts.postcode = found["state"], found["code"]
+        elif found := self._postcode.search(address):
+            parts.postcode = found[0]
+        elif found := self._code_town.search(address) or self._town_code.search(address):
+            parts.postcode, parts.city = found["code"], found["city"].strip(" .-–")
+        else:
+            return None
+        before = [part for part in map(str.strip, address[: found.start()].split(",")) if part]
+        if not parts.state and not parts.city and before and self._is_state(before[-1]):
+            parts.state = before.pop()
+        streets = [place for place, part in enumerate(before) if self.has_street(part) or _DIGIT.search(part)]
+        towns = before[streets[-1] + 1 :] if streets else before
+        if not parts.city and len(towns) == 1:  # of several, one cannot tell the village from the county
+            parts.city = towns[0]
+        elif not parts.city and not towns and not parts.state:
+            parts.city = address[found.end() :].strip(" ,").partition(",")[0] or None
+        parts.street = ", ".join(before[: streets[-1] + 1]) if streets else None
+        return parts
+
+
+def _is_year(found: re.Match[str]) -> bool:
+    return len(found["code"]) == 4 and not found["state"].isupper() and found["code"][:2] in ("19", "20")

@@ -1,0 +1,78 @@
+"""Cutting a page into records, given the pieces that are their names."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from gleanery.profiles.pieces import CONTACTS, Piece
+
+MAX_PIECES = 400  # of a record, on either side of its name
+
+
+@dataclass(slots=True)
+class Record:
+    """Positions in the page's pieces. The box is the widest element around the name that holds no other name."""
+
+    name: int
+    start: int
+    box_end: int
+    end: int
+    is_closed: bool = False  # the next record follows at once
+    heading: str = ""  # of its section
+
+
+def cut_records(pieces: Sequence[Piece], gaps: Sequence[float], names: Sequence[int]) -> list[Record]:
+    """A record is its box, and the siblings after it if it spans several rows."""
+    between = [min(gaps[a + 1 : b + 1]) for a, b in pairwise(names)]
+    usual = max(Counter(between).items(), key=lambda entry: entry[::-1])[0] if between else gaps[names[0]]
+    levels = [max(usual, before, after) for before, after in pairwise([usual, *between, usual])]
+    records = [_box(gaps, name, level) for name, level in zip(names, levels, strict=True)]
+    limits = [record.start for record in records[1:]] + [len(pieces)]
+    for record, level, limit in zip(records, levels, limits, strict=True):
+        record.box_end = record.end = min(record.end, limit)
+        _extend(record, pieces, level, limit)
+    _trim_strays(records, pieces)
+    return records
+
+
+def _box(gaps: Sequence[float], name: int, level: float) -> Record:
+    start, end = name, name + 1
+    while start > max(name - MAX_PIECES, 0) and gaps[start] > level:
+        start -= 1
+    while end < min(name + MAX_PIECES, len(gaps)) and gaps[end] > level:
+        end += 1
+    return Record(name, start, end, end)
+
+
+def _extend(record: Record, pieces: Sequence[Piece], level: float, limit: int) -> None:
+    name, last = pieces[record.name], min(limit, record.name + MAX_PIECES)
+    own = {piece.kind for piece in pieces[record.start : record.end]} & CONTACTS
+    while record.end < last and (first := pieces[record.end]).gap == level:
+        end = record.end + 1
+        while end < last and pieces[end].gap > level:
+            end += 1
+        is_text = first.kind in ("text", "prose") and not first.label
+        is_like_box = is_text and first.frame.block_chain == pieces[record.start].frame.block_chain
+        if 0 < first.frame.heading <= (name.frame.heading or 6) and (name.frame.heading or own):
+            break
+        kinds = {piece.kind for piece in pieces[record.end : end]} & CONTACTS
+        if is_like_box and record.box_end - record.start > 1 and own & kinds:
+            break
+        own |= kinds
+        record.end = end
+    record.is_closed = record.end == limit < len(pieces)
+
+
+def _trim_strays(records: list[Record], pieces: Sequence[Piece]) -> None:
+    """What follows a box belongs to it only if other records have the like."""
+    tails = [pieces[record.box_end : record.end] for record in records]
+    chains = Counter(chain for tail in tails for chain in {piece.frame.block_chain for piece in tail})
+    longest = max((record.end - record.start for record in records if record.is_closed), default=MAX_PIECES)
+    for record, tail in zip(records, tails, strict=True):
+        for position, piece in enumerate(tail, record.box_end):
+            is_unique = chains[piece.frame.block_chain] == 1 and len(records) > 1
+            is_stray = is_unique and (piece.kind not in CONTACTS or piece.in_prose) and piece.kind != "label"
+            if not record.is_closed and (is_stray or position - record.start > longest + 2):
+                record.end = position
+                break

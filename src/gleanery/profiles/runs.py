@@ -1,0 +1,64 @@
+"""Cutting a line where its markup sets two things side by side, as a name and its badge."""
+
+from collections.abc import Iterator
+
+from gleanery.profiles.markup import Frame, Frames
+from gleanery.profiles.wording import Wording, tokens
+from gleanery.web import Line
+
+_SET_APART = frozenset({"a", "small", "em", "i", "label"})
+_INVISIBLE = dict.fromkeys([*range(32), 0x7F, 0xAD, *range(0x200B, 0x2010), 0xFEFF, *range(0xE000, 0xF900)])
+MAX_LEAD = 90  # characters
+
+
+def runs(line: Line, frames: Frames, wording: Wording) -> Iterator[tuple[str, Frame]]:
+    """Each stretch of the line, and the frame in which it starts."""
+    spans, start = line.spans, 0
+    frame = previous = frames.by_element[spans[0].element]
+    for before, span in zip(spans, spans[1:], strict=False):
+        current, cut = frames.by_element[span.element], span.start - line.start
+        left, right = line.text[max(start, cut - MAX_LEAD - 1) : cut], line.text[cut : span.end - line.start]
+        if _is_break(previous, current, left, right, before.end == span.start, start == 0, wording):
+            yield _visible(line.text[start:cut]), frame
+            start, frame = cut, current
+        previous = current
+    yield _visible(line.text[start:]), frame
+
+
+def _visible(text: str) -> str:
+    return text.strip() if text.isascii() and text.isprintable() else " ".join(text.translate(_INVISIBLE).split())
+
+
+def _is_break(a: Frame, b: Frame, left: str, right: str, is_glued: bool, is_lead: bool, wording: Wording) -> bool:
+    ended, begun = _siblings(a, b)
+    left = left.rstrip()
+    if not (ended or begun) or any(frame and frame.marks.hint == "part" for frame in (ended, begun)):
+        return False
+    if left[-1:].isdigit() and right[0].isdigit() and min(len(left), len(right)) < 6:
+        return False
+    is_classed = bool(ended and begun and ended.marks.style != begun.marks.style)
+    if is_glued and (len(left) == 1 or "@" in (left[-1], right[0]) or (right[0].islower() and not is_classed and not b.link)):
+        return False
+    if ended and begun:
+        is_alike = ended.element.tag == begun.element.tag != "a" and ended.marks[:2] == begun.marks[:2]
+        return not is_alike or (is_glued and left[-1].isalnum())
+    if len(left) > MAX_LEAD:
+        return False
+    if ended:
+        follows = tokens(right)
+        is_given_name = " " not in left and 0 < len(follows) <= 2 and follows[0] in wording.given_names
+        return is_lead and not is_given_name and bool(a.weight > b.weight or ended.marks.style or ended.marks.hint)
+    assert begun
+    is_in_sentence = left.rpartition(" ")[2].islower() and left[-1].isalpha()
+    return not is_in_sentence and bool(begun.marks.style or begun.element.tag in _SET_APART or right[-1] == ":" or is_glued)
+
+
+def _siblings(a: Frame, b: Frame) -> tuple[Frame | None, Frame | None]:
+    """The outermost elements that end and begin between two texts."""
+    ended = begun = None
+    while a is not b:
+        if a.element.depth >= b.element.depth and a.parent:
+            ended, a = a, a.parent
+        elif b.parent:
+            begun, b = b, b.parent
+    return ended, begun

@@ -1,0 +1,60 @@
+"""Which site a page belongs to, even if it was saved to a file, and which links lead away from it."""
+
+from collections import Counter
+from functools import cached_property, lru_cache
+
+from gleanery.profiles.wording import key
+from gleanery.web import Document
+from gleanery.web.addresses import is_web_address, publisher
+
+# A link to one of these is nobody's own website.
+PLATFORMS = frozenset(
+    """addthis addtoany adobe apple bing bit doubleclick facebook fb flickr goo google instagram linkedin mapquest multimap
+    openstreetmap pinterest t tiktok tripadvisor twitter vimeo wa waze whatsapp wikipedia x xing yahoo yelp youtu
+    youtube""".split()  # noqa: SIM905
+)
+_OWN_ADDRESSES = (('link[rel="canonical" i]', "href"), ('meta[property="og:url"]', "content"), ("base", "href"))
+
+
+class Site:
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        stated = (self._attribute(selector, name) for selector, name in _OWN_ADDRESSES)
+        self.url = next((url for url in (document.url, *stated) if is_web_address(url)), "")
+
+    def _attribute(self, selector: str, name: str) -> str:
+        head = self._document.tree.head
+        return ((node := head and head.css_first(selector)) and node.attributes.get(name)) or ""
+
+    @cached_property
+    def domain(self) -> str:
+        """Without an address, it is the one that a good part of the links lead to."""
+        if self.url:
+            return domain_of(self.url)
+        links = self._document.links
+        counts = Counter(domain_of(link.url) for link in links if is_web_address(link.url))
+        return next((domain for domain, count in counts.most_common(1) if count >= max(4, len(links) / 3)), "")
+
+    @cached_property
+    def names(self) -> set[str]:
+        return {key(self._attribute('meta[property="og:site_name"]', "content")), key(self.domain.partition(".")[0]), key(self.domain)} - {""}
+
+    def is_elsewhere(self, url: str) -> bool:
+        """Whether a link may lead to the website of someone who is listed."""
+        return is_web_address(url) and (domain := domain_of(url)) != self.domain and not is_platform(domain)
+
+    def is_own(self, url: str) -> bool:
+        return domain_of(url) == self.domain if is_web_address(url) else url.startswith("file:") or ":" not in url
+
+
+def is_platform(domain: str) -> bool:
+    return domain.partition(".")[0] in PLATFORMS
+
+
+def domain_of(url: str) -> str:
+    return _domain(url.split("://")[1 if is_web_address(url) else 0].partition("/")[0])
+
+
+@lru_cache(maxsize=1 << 12)
+def _domain(host: str) -> str:
+    return publisher(f"http://{host}")
