@@ -5,7 +5,6 @@ from typing import Literal
 
 ProfileType = Literal["business", "person"]
 PageKind = Literal["list", "single", "none", "needs_javascript"]
-LIST_FIELDS = ("phones", "mobiles", "fax", "emails")
 TEXT_FIELDS = ("name", "address", "website", "description", "category", "contact_person", "role")
 
 
@@ -90,3 +89,7 @@ class ProfileAnswer:
     chains: list[ChainReport] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     error: str | None = None
+
+
+def kind_of(profiles: list[Profile]) -> PageKind:
+    return "list" if len(profiles) > 1 else "single" if profiles else "none"

@@ -83,7 +83,9 @@ def _groups(pieces: Sequence[Piece], texts: list[int]) -> Iterator[tuple[str, tu
         piece = pieces[at]
         frame, block = piece.frame, piece.frame.block
         row = min(piece.row, 0 if frame.weight > block.weight else 3)
-        groups["same tags and class", frame.chain, frame.style, row, piece.label if piece.label != piece.text else ""].append(at)
+        groups[
+            "same tags and class", frame.chain, frame.style, row, piece.label if piece.label != piece.text else ""
+        ].append(at)
         groups["same tags", frame.chain, row].append(at)
         groups["same blocks", frame.block_chain, min(piece.row, 3)].append(at)
         groups["same place among siblings", frame.block_chain, piece.row, block.ordinal].append(at)
@@ -102,12 +104,18 @@ def _groups(pieces: Sequence[Piece], texts: list[int]) -> Iterator[tuple[str, tu
                     yield f"{rule}, opening an element", openers
 
 
-def _strays(records: list[Record], pieces: Sequence[Piece], texts: Collection[int], totals: Sequence[float]) -> list[int]:
+def _strays(
+    records: list[Record], pieces: Sequence[Piece], texts: Collection[int], totals: Sequence[float]
+) -> list[int]:
     """Names between the records that lack the link or the bold type of the others."""
     places = {(pieces[one.name].frame.block_chain, pieces[one.name].row, pieces[one.name].gap) for one in records}
     found = []
     for before, after in pairwise(records):
-        alike = [at for at in range(before.end, after.start) if at in texts and (pieces[at].frame.block_chain, pieces[at].row, pieces[at].gap) in places]
+        alike = [
+            at
+            for at in range(before.end, after.start)
+            if at in texts and (pieces[at].frame.block_chain, pieces[at].row, pieces[at].gap) in places
+        ]
         found += [at for at, end in pairwise([*alike, after.start]) if totals[end] - totals[at] >= 1]
     return found
 
@@ -118,7 +126,9 @@ def _own_signals(piece: Piece) -> dict[str, float]:
     return {
         "stands out": frame.weight + 0.2 * bool(frame.link),
         "marked as name": marked in ("name", "name_part"),
-        "marked as other": 1 if marked in _OTHER_FIELDS and (piece.field or frame.weight < 0.6) else 0.3 * bool(piece.label and not marked),
+        "marked as other": 1
+        if marked in _OTHER_FIELDS and (piece.field or frame.weight < 0.6)
+        else 0.3 * bool(piece.label and not marked),
         "reads as name": max(reading.business, reading.person),
         "generic": 1 if reading.generic else 0.6 * (reading.has_role and reading.person < 0.8 and reading.business < 1),
     }
@@ -137,7 +147,10 @@ def _judge(
     stated: Collection[str],
 ) -> Chain:
     """The score is the contact data that the records hold, times how much their names look like names."""
-    contacts = [{contact_kind(pieces[at]) for at in range(one.start, one.end) if worth[at] and at != one.name} for one in records]
+    contacts = [
+        {contact_kind(pieces[at]) for at in range(one.start, one.end) if worth[at] and at != one.name}
+        for one in records
+    ]
     filled = [record for record, kinds in zip(records, contacts, strict=True) if kinds]
     sums: dict[str, float] = dict.fromkeys(WEIGHTS, 0.0)
     sample = filled[:: len(filled) // 60 + 1]
@@ -146,10 +159,17 @@ def _judge(
             sums[name] += value / len(sample)
     # Branches share a name, but then it reads as one.
     names = Counter(pieces[record.name].text for record in filled)
-    repeats = sum((count - 1) * (1 - 0.7 * pieces[one.name].reading.business) / count for one in filled for count in [names[pieces[one.name].text]])
+    repeats = sum(
+        (count - 1) * (1 - 0.7 * pieces[one.name].reading.business) / count
+        for one in filled
+        for count in [names[pieces[one.name].text]]
+    )
     sums["repeated"] = (repeats / max(len(filled) - 1, 1)) ** 1.5
     sums["lacks contact"] = 1 - len(filled) / len(records)
-    held = sum(pieces[one.name].reading.shape * sum(map(WORTH.__getitem__, kinds)) for one, kinds in zip(records, contacts, strict=True))
+    held = sum(
+        pieces[one.name].reading.shape * sum(map(WORTH.__getitem__, kinds))
+        for one, kinds in zip(records, contacts, strict=True)
+    )
     sums["irregular"] = rule in _IRREGULAR
     return Chain(rule, records, contacts, sums, held * math.exp(_weighed(sums)))
 
@@ -162,7 +182,8 @@ def _signals_in_context(record: Record, pieces: Sequence[Piece], stated: Collect
     return {
         "comes first": 1 if not rivals else 0.5 * all(rival.frame.weight < name.frame.weight for rival in rivals),
         "echoed": own in stated or is_echoed(name.text, members),
-        "is a place": not name.reading.business and any(own in key(one.text) for one in members if one.kind == "address"),
+        "is a place": not name.reading.business
+        and any(own in key(one.text) for one in members if one.kind == "address"),
         "holds several": _holds_several(members),
     }
 

@@ -3,15 +3,16 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from gleanery.profiles.answer import ChainReport, Evidence, Profile, ProfileAnswer
+from gleanery.profiles.answer import ChainReport, Evidence, Profile, ProfileAnswer, kind_of
 from gleanery.profiles.chains import WEIGHTS, Chain
+from gleanery.profiles.combining import distinct
 from gleanery.profiles.fields import read_fields
 from gleanery.profiles.layout import Layout
 from gleanery.profiles.listing import Lists, find_lists
 from gleanery.profiles.persons import settle_types
 from gleanery.profiles.pieces import Piece
 from gleanery.profiles.records import Record
-from gleanery.profiles.stated import Stated, fill, has_contact
+from gleanery.profiles.stated import Stated
 from gleanery.profiles.subject import Subject, are_offices, find_subject
 from gleanery.profiles.wording import key
 
@@ -30,17 +31,22 @@ def read_page(layout: Layout, template: Sequence[float] | None = None, explain: 
         settle_types(answer.profiles, layout.splitter.names)
     else:
         listed = [entry for records in lists.groups for entry in _listed(records, layout)]
-        answer.profiles = _distinct([profile for _, profile in sorted(listed, key=lambda entry: entry[0])], layout)
-    unseen = _distinct(stated.complete(answer.profiles), layout)
-    if not subject and (len(stated.profiles) > 1 < len(unseen) or (not answer.profiles and _is_topic(unseen, stated, layout))):
+        answer.profiles = distinct(profile for _, profile in sorted(listed, key=lambda entry: entry[0]))
+    unseen = distinct(stated.complete(answer.profiles))
+    if not subject and (
+        len(stated.profiles) > 1 < len(unseen) or (not answer.profiles and _is_topic(unseen, stated, layout))
+    ):
         answer.profiles += unseen
     for profile in answer.profiles:
         profile.sources = [document.url]
         profile.address_parts = layout.splitter.postal.parts(profile.address) if profile.address else None
-    answer.kind = "list" if len(answer.profiles) > 1 else "single" if answer.profiles else "none"
+    answer.kind = kind_of(answer.profiles)
     if explain:
         lost = "the page is about one profile" if subject else ""
-        answer.chains = [_report(chain, verdict if verdict != "chosen" else lost or verdict, layout) for chain, verdict in lists.verdicts]
+        answer.chains = [
+            _report(chain, verdict if verdict != "chosen" else lost or verdict, layout)
+            for chain, verdict in lists.verdicts
+        ]
     return answer
 
 
@@ -60,8 +66,15 @@ def _subject(layout: Layout, template: Sequence[float], stated: Stated, lists: L
         return subject if name.reading.person >= 0.8 or name.reading.business or any(template) else None
     before = [piece for piece in subject.members if name.line <= piece.line < first.line and not piece.in_prose]
     is_named = key(name.text) in stated.names or name.reading.business or name.reading.person >= 0.8
-    is_beside = first.frame.zone == "aside" or any(layout.wording.related.search(one.text.lower()) for one in layout.pieces[max(records[0].start - 4, 0) : records[0].name])
-    return subject if is_beside or (_kinds(before) >= 2 and name.frame.heading == 1 and len(records) <= (12 if is_named else 6)) else None
+    is_beside = first.frame.zone == "aside" or any(
+        layout.wording.related.search(one.text.lower())
+        for one in layout.pieces[max(records[0].start - 4, 0) : records[0].name]
+    )
+    return (
+        subject
+        if is_beside or (_kinds(before) >= 2 and name.frame.heading == 1 and len(records) <= (12 if is_named else 6))
+        else None
+    )
 
 
 def _kinds(pieces: Sequence[Piece]) -> int:
@@ -71,7 +84,11 @@ def _kinds(pieces: Sequence[Piece]) -> int:
 def _is_topic(unseen: list[Profile], stated: Stated, layout: Layout) -> bool:
     """Sites state their owner on every page, so a lone item counts only if the page is named after it."""
     headings = [piece.text for piece in layout.pieces if piece.frame.heading == 1] or [layout.document.title]
-    return bool(unseen) and not stated.is_about_work and any(key(text).startswith(key(unseen[0].name)) for text in headings)
+    return (
+        bool(unseen)
+        and not stated.is_about_work
+        and any(key(text).startswith(key(unseen[0].name)) for text in headings)
+    )
 
 
 def _listed(records: list[Record], layout: Layout) -> list[tuple[int, Profile]]:
@@ -80,7 +97,11 @@ def _listed(records: list[Record], layout: Layout) -> list[tuple[int, Profile]]:
     common = {text for text, count in counts.items() if count > max(2, len(records) / 4)}
     signal, profiles = f"record of the chain {pieces[records[0].name].frame.described()}", []
     for record in records:
-        members = [piece for piece in pieces[record.start : record.end] if piece.text != record.heading or piece is pieces[record.name]]
+        members = [
+            piece
+            for piece in pieces[record.start : record.end]
+            if piece.text != record.heading or piece is pieces[record.name]
+        ]
         profile = _profile(pieces[record.name], members, layout, signal, common)
         profile.category = profile.category or record.heading or None
         profiles.append(profile)
@@ -88,27 +109,16 @@ def _listed(records: list[Record], layout: Layout) -> list[tuple[int, Profile]]:
     return [(record.name, profile) for record, profile in zip(records, profiles, strict=True)]
 
 
-def _profile(name: Piece, members: list[Piece], layout: Layout, signal: str, common: frozenset[str] | set[str] = frozenset()) -> Profile:
+def _profile(
+    name: Piece, members: list[Piece], layout: Layout, signal: str, common: frozenset[str] | set[str] = frozenset()
+) -> Profile:
     profile = read_fields(name, members, layout, common)
-    lines = dict.fromkeys(piece.line for piece in members[:40] if piece is name or piece.kind in ("phone", "email", "address"))
+    lines = dict.fromkeys(
+        piece.line for piece in members[:40] if piece is name or piece.kind in ("phone", "email", "address")
+    )
     quote = " | ".join(layout.document.lines[line].text[:MAX_QUOTE] for line in lines)[:MAX_QUOTE]
     profile.evidence = [Evidence(signal, quote, layout.document.url)]
     return profile
-
-
-def _distinct(profiles: list[Profile], layout: Layout) -> list[Profile]:
-    """A card that is printed twice is one profile, also if one print lacks the contacts."""
-    kept: dict[object, Profile] = {}
-    reachable = {key(profile.name) for profile in profiles if has_contact(profile)}
-    for profile in profiles:
-        name = key(profile.name)
-        if name in reachable and not (has_contact(profile) or profile.website or profile.other):
-            continue
-        numbers = frozenset(map(key, profile.phones + profile.mobiles))
-        identity = (name, key(profile.address or ""), numbers, frozenset(profile.emails), () if numbers else tuple(profile.other.values()))
-        if (first := kept.setdefault(identity, profile)) is not profile:
-            fill(first, profile, layout.region)
-    return list(kept.values())
 
 
 def _report(chain: Chain, verdict: str, layout: Layout) -> ChainReport:
@@ -120,5 +130,11 @@ def _report(chain: Chain, verdict: str, layout: Layout) -> ChainReport:
         score=round(chain.score, 2),
         signals={name: round(WEIGHTS[name] * value, 2) for name, value in chain.signals.items() if value},
         verdict=verdict,
-        groups=[[pieces[one.name].text, *(piece.text for piece in pieces[one.start : one.end] if piece is not pieces[one.name])] for one in chain.records],
+        groups=[
+            [
+                pieces[one.name].text,
+                *(piece.text for piece in pieces[one.start : one.end] if piece is not pieces[one.name]),
+            ]
+            for one in chain.records
+        ],
     )

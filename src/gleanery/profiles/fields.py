@@ -2,9 +2,9 @@
 
 from collections.abc import Container, Sequence
 
-from gleanery.profiles import phones
 from gleanery.profiles.answer import Profile
 from gleanery.profiles.chains import is_echoed
+from gleanery.profiles.combining import add_email, add_printed
 from gleanery.profiles.layout import Layout
 from gleanery.profiles.location import address_pieces, joined
 from gleanery.profiles.names import trimmed
@@ -20,49 +20,52 @@ NEAR_NAME = 12  # pieces
 def read_fields(name: Piece, members: Sequence[Piece], layout: Layout, common: Container[str] = ()) -> Profile:
     """`common` are the texts that most records of the list have, such as those of buttons."""
     place = members.index(name)
-    parts = [piece for piece in members[max(place - 2, 0) : place + 3] if piece.field == "name_part" and piece.kind == "text"]
-    parts = [piece for piece in members[max(place - 2, 0) : place + 3] if piece is name or piece in parts] if parts else [name]
+    parts = [
+        piece for piece in members[max(place - 2, 0) : place + 3] if piece.field == "name_part" and piece.kind == "text"
+    ]
+    parts = (
+        [piece for piece in members[max(place - 2, 0) : place + 3] if piece is name or piece in parts]
+        if parts
+        else [name]
+    )
     profile = Profile(" ".join(trimmed(piece.text) for piece in parts))
     located = address_pieces(members, name, layout)
     profile.address = joined(located) or None
     for piece in members:
         if piece.kind == "phone":
-            add_number(profile, piece.text, piece.field, layout.region)
+            add_printed(profile, piece.text, piece.field, layout.region)
         elif piece.kind == "email":
             add_email(profile, piece.text)
     profile.website = _website(name, members, layout)
     profile.detail_page = _detail_page(name, members, layout)
     used = {*parts, *located}
-    rest = [piece for piece in members if piece not in used and piece.kind in ("text", "prose") and piece.label != piece.text]
+    rest = [
+        piece
+        for piece in members
+        if piece not in used and piece.kind in ("text", "prose") and piece.label != piece.text
+    ]
     _read_labelled(profile, rest, name)
     near = set(members[max(place - NEAR_NAME, 0) : place + NEAR_NAME])
     _read_unlabelled(profile, [piece for piece in rest if not piece.label or piece.label == name.text], near, common)
     return profile
 
 
-def add_number(profile: Profile, printed: str, field: str, region: str | None) -> None:
-    number = phones.parse(printed, region)
-    is_mobile = field == "mobile" or bool(number and number.is_mobile)
-    lists = [[profile.phones, profile.mobiles]] * (field != "fax") + [[profile.fax]] * ("fax" in field)
-    for alike in lists:
-        if not any(phones.is_same(printed, known) for numbers in alike for known in numbers[: phones.MOST]):
-            alike[-1 if is_mobile else 0].append(printed)
-            profile.e164 |= {printed: number.e164} if number else {}
-
-
-def add_email(profile: Profile, address: str) -> None:
-    if address.lower() not in map(str.lower, profile.emails[: phones.MOST]):
-        profile.emails.append(address)
-
-
 def _website(name: Piece, members: Sequence[Piece], layout: Layout) -> str | None:
     """One that is printed, or else a link on the name, on a word like "website", or to a domain like the name."""
     sites = [piece for piece in members if piece.kind == "website"]
     for piece in sites:
-        if piece.field != "link" and not is_platform(domain_of(piece.text)) and domain_of(piece.text) != layout.site.domain:
+        if (
+            piece.field != "link"
+            and not is_platform(domain_of(piece.text))
+            and domain_of(piece.text) != layout.site.domain
+        ):
             return piece.text
     links = [piece for piece in sites if piece.field == "link"]
-    announced = {piece.frame.link for piece in members if piece is name or (piece.frame.link and layout.wording.field_in(piece.label or piece.text[:40]) == "website")}
+    announced = {
+        piece.frame.link
+        for piece in members
+        if piece is name or (piece.frame.link and layout.wording.field_in(piece.label or piece.text[:40]) == "website")
+    }
     ranked = (
         [piece for piece in links if piece.frame.link in announced],
         [piece for piece in links if is_echoed(name.text, [piece])],
@@ -86,7 +89,9 @@ def _read_labelled(profile: Profile, pieces: list[Piece], name: Piece) -> None:
             values.setdefault((piece.label, piece.field), []).append(piece.text)
     for (label, field), texts in values.items():
         target, value = {"contact": "contact_person"}.get(field, field), ", ".join(texts)[:MAX_DESCRIPTION]
-        fits = target in ("description", "category", "role") or (target == "contact_person" and len(value) < 80 and value[0].isupper())
+        fits = target in ("description", "category", "role") or (
+            target == "contact_person" and len(value) < 80 and value[0].isupper()
+        )
         if fits and not getattr(profile, target):
             setattr(profile, target, value)
         elif len(profile.other) < MAX_OTHER and field not in ("name", "name_part"):
@@ -99,7 +104,11 @@ def _read_unlabelled(profile: Profile, pieces: list[Piece], near: Container[Piec
         reading, hint = piece.reading, piece.frame.hint
         is_short = piece in near and len(piece.text) < 80
         is_shared_trade = 0 < reading.business < 1 and piece.text in common
-        if is_short and not profile.category and (hint == "category" or reading.generic == "category" or is_shared_trade):
+        if (
+            is_short
+            and not profile.category
+            and (hint == "category" or reading.generic == "category" or is_shared_trade)
+        ):
             profile.category = piece.text
         elif is_short and not profile.role and (hint == "role" or (reading.has_role and reading.person < 0.8)):
             profile.role = piece.text
@@ -108,8 +117,14 @@ def _read_unlabelled(profile: Profile, pieces: list[Piece], near: Container[Piec
         elif piece.text not in common and not piece.frame.heading and piece.text != profile.name:
             texts.append(piece)
     marked = [piece for piece in texts if piece.frame.hint == "description"]
-    prose = [piece for piece in texts if len(piece.text) >= MIN_DESCRIPTION and piece.reading.shape < 0.7 and not piece.frame.link]
+    prose = [
+        piece
+        for piece in texts
+        if len(piece.text) >= MIN_DESCRIPTION and piece.reading.shape < 0.7 and not piece.frame.link
+    ]
     if (chosen := marked or prose) and not profile.description:
         longest = max(chosen, key=lambda piece: len(piece.text))
-        paragraphs = dict.fromkeys(piece.text for piece in chosen if piece.frame.block.parent is longest.frame.block.parent)
+        paragraphs = dict.fromkeys(
+            piece.text for piece in chosen if piece.frame.block.parent is longest.frame.block.parent
+        )
         profile.description = " ".join(paragraphs)[:MAX_DESCRIPTION]

@@ -35,8 +35,14 @@ def read_grids(frames: Frames, document: Document, wording: Wording) -> Grids:
             columns = dict(_columns(row, number, taken))
             for cell in cells:
                 cell.column = columns.get(cell.element.node.mem_id, 0)
-            texts = [" ".join(line.text for line in document.lines[c.first : c.last + 1]) for c in cells if c.lines <= 3]
-            if len(texts) == len(cells) > 1 and (titles or number < HEADER_WITHIN_ROWS) and _is_header(row, texts, wording):
+            texts = [
+                " ".join(line.text for line in document.lines[c.first : c.last + 1]) for c in cells if c.lines <= 3
+            ]
+            if (
+                len(texts) == len(cells) > 1
+                and (titles or number < HEADER_WITHIN_ROWS)
+                and _is_header(row, texts, wording)
+            ):
                 titles = {cell.column: text.rstrip(": ") for cell, text in zip(cells, texts, strict=True)}
                 grids.header_cells.update(cells)
             elif titles and len(columns) > 1:
@@ -70,7 +76,11 @@ def _is_header(row: Frame, texts: list[str], wording: Wording) -> bool:
     if row.parent and row.parent.element.tag == "thead":
         return True
     is_marked = not row.element.node.css_first("td")
-    return known >= max(2, len(texts) / 3) or (is_marked and any(map(wording.field_in, texts))) or (is_marked and known > 0)
+    return (
+        known >= max(2, len(texts) / 3)
+        or (is_marked and any(map(wording.field_in, texts)))
+        or (is_marked and known > 0)
+    )
 
 
 def read_downwards(pieces: list[Piece]) -> None:
@@ -93,7 +103,10 @@ def read_downwards(pieces: list[Piece]) -> None:
         kinds = {(piece.kind, _column(piece)) for piece in below if piece.kind in CONTACTS}
         # In a usual table a kind of contact keeps to its column, and the first column has names.
         is_across = len(kinds) > len({kind for kind, _ in kinds}) and len(rows) <= 8
-        if is_across and not any(cells[0].kind == "text" and cells[-1].kind in CONTACTS and _column(cells[0]) != _column(cells[-1]) for cells in rows[1:]):
+        if is_across and not any(
+            cells[0].kind == "text" and cells[-1].kind in CONTACTS and _column(cells[0]) != _column(cells[-1])
+            for cells in rows[1:]
+        ):
             _reorder(pieces, start, rows)
 
 

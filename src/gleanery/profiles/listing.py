@@ -13,6 +13,8 @@ from gleanery.profiles.records import Record
 from gleanery.profiles.wording import Wording, key, tokens
 
 MOST_LISTS = 12
+FEW = 4  # records
+LONG = 30  # pieces
 MIN_QUALITY = 0.0
 MIN_LATER_QUALITY = 0.45  # of a list beside the main one
 _DIRECT = frozenset({"phone", "email"})
@@ -30,8 +32,10 @@ def find_lists(layout: Layout, stated: Collection[str]) -> Lists:
     pieces, lists = layout.pieces, Lists()
     free = list(range(len(pieces)))
     while len(lists.groups) < MOST_LISTS:
-        winner = None
+        winner, is_free = None, set(free)
         for chain in rank_chains(pieces, free, stated):
+            if not all(is_free.issuperset(range(one.name, one.box_end)) for one in chain.records):
+                continue
             verdict = _objection(chain, layout, bool(lists.groups)) or ("a lower score" if winner else CHOSEN)
             winner = chain if verdict == CHOSEN else winner
             if verdict == CHOSEN or not lists.groups:
@@ -54,9 +58,19 @@ def _objection(chain: Chain, layout: Layout, is_later: bool) -> str:
         return "fewer than two records have contact data"
     names = [pieces[record.name].reading for record, _ in filled]
     is_long = sum(not _DIRECT.isdisjoint(kinds) for _, kinds in filled) >= 8
-    if chain.quality < (MIN_LATER_QUALITY if is_later else MIN_QUALITY) - 0.5 * is_long or fmean(name.shape for name in names) < 0.6:
+    if (
+        chain.quality < (MIN_LATER_QUALITY if is_later else MIN_QUALITY) - 0.5 * is_long
+        or fmean(name.shape for name in names) < 0.6
+    ):
         return "its texts do not look like names"
     members = [pieces[record.start : record.end] for record, _ in filled]
+    sizes = sorted(map(len, members))
+    if (
+        len(sizes) <= FEW
+        and sizes[-1] > max(LONG, 3 * sizes[(len(sizes) - 1) // 2])
+        or (len(sizes) <= FEW and sizes[0] > 2 * LONG)
+    ):
+        return "its records are sections of the page"
     direct = sum(not _DIRECT.isdisjoint(kinds) for _, kinds in filled)
     located = sum("address" in kinds or not _DIRECT.isdisjoint(kinds) for _, kinds in filled)
     persons, businesses = fmean(name.person >= 0.8 for name in names), fmean(name.business > 0 for name in names)
@@ -67,10 +81,14 @@ def _objection(chain: Chain, layout: Layout, is_later: bool) -> str:
         return "too few records have a phone, an e-mail or an address"
     values = {piece.text for record in members for piece in record if piece.kind in ("address", *_DIRECT)}
     is_dated = fmean(any(_is_dated(piece, wording) for piece in record) for record in members[:40]) > 0.7
-    is_named = max(persons, businesses) >= 0.5 and not any(wording.events.occur_in(pieces[one.name].text) for one, _ in filled[:40])
+    is_named = max(persons, businesses) >= 0.5 and not any(
+        wording.events.occur_in(pieces[one.name].text) for one, _ in filled[:40]
+    )
     if is_dated and (2 * direct < len(filled) or 2 * len(values) < len(filled)) and not (is_named and located):
         return "its records are events, offers or posts"
-    in_prose = fmean(all(piece.in_prose for piece in record if piece.kind in ("address", *_DIRECT)) for record in members)
+    in_prose = fmean(
+        all(piece.in_prose for piece in record if piece.kind in ("address", *_DIRECT)) for record in members
+    )
     if located and in_prose > 0.7 and not is_named and chain.signals["echoed"] < 0.5 and direct < 8:
         return "its contact data are only mentioned in running text"
     return ""
@@ -80,7 +98,9 @@ def _is_dated(piece: Piece, wording: Wording) -> bool:
     if piece.kind not in ("text", "prose") or len(piece.text) > 80:
         return False
     words = tokens(piece.text)
-    return bool(_DATE_OR_PRICE.search(piece.text)) or (any(map(str.isdecimal, words)) and wording.months.occur_in(piece.text))
+    return bool(_DATE_OR_PRICE.search(piece.text)) or (
+        any(map(str.isdecimal, words)) and wording.months.occur_in(piece.text)
+    )
 
 
 def _valid_records(chain: Chain, pieces: Sequence[Piece]) -> list[Record]:
@@ -103,7 +123,9 @@ def _valid_records(chain: Chain, pieces: Sequence[Piece]) -> list[Record]:
         is_among = filled[0].name < record.name < filled[-1].name or len(usual) > 1 or name.frame.weight > 0
         if name.reading.generic == "section" and chain.signals["generic"] < 0.3 and not name.reading.has_role:
             continue
-        if kinds - {"role", "website"} or (not name.reading.generic and (is_alike or is_sure or kinds) and is_among and name.label != name.text):
+        if kinds - {"role", "website"} or (
+            not name.reading.generic and (is_alike or is_sure or kinds) and is_among and name.label != name.text
+        ):
             valid.append(record)
     return valid or filled
 
@@ -114,15 +136,25 @@ def _find_headings(records: list[Record], pieces: Sequence[Piece]) -> None:
     previous_end = 0
     for number, record in enumerate(records):
         name = pieces[record.name]
-        before = [piece for piece in pieces[max(previous_end, record.start - 4) : record.name] if piece.kind in ("text", "label")]
-        outside = before[: len(before) - sum(piece.kind in ("text", "label") for piece in pieces[record.start : record.name])]
-        headings = [one for one in before if 0 < one.frame.heading < (name.frame.heading or 7) and one.frame.heading > 1]
+        before = [
+            piece
+            for piece in pieces[max(previous_end, record.start - 4) : record.name]
+            if piece.kind in ("text", "label")
+        ]
+        outside = before[
+            : len(before) - sum(piece.kind in ("text", "label") for piece in pieces[record.start : record.name])
+        ]
+        headings = [
+            one for one in before if 0 < one.frame.heading < (name.frame.heading or 7) and one.frame.heading > 1
+        ]
         stray = [one for one in outside if one.kind == "text" and one.frame.weight >= 0.6 and not one.frame.link]
         if candidates := headings or stray:
             found.append((number, candidates[-1]))
         previous_end = record.end
     chains = Counter(piece.frame.chain for _, piece in found)
-    starts = {number: piece.text for number, piece in found if chains[piece.frame.chain] > 1 and len(key(piece.text)) > 1}
+    starts = {
+        number: piece.text for number, piece in found if chains[piece.frame.chain] > 1 and len(key(piece.text)) > 1
+    }
     heading = ""
     for number, record in enumerate(records):
         record.heading = heading = starts.get(number, heading)

@@ -5,90 +5,136 @@ from itertools import pairwise
 
 from gleanery.profiles.layout import Layout
 from gleanery.profiles.pieces import Piece
+from gleanery.profiles.postal import Postal
 from gleanery.profiles.wording import tokens
 
 MAX_PARTS = 9
 MAX_BETWEEN = 4  # lines of plain text between a street and its postcode
+REACH = 16  # pieces
 
 
 def address_pieces(members: Sequence[Piece], name: Piece, layout: Layout) -> list[Piece]:
     """The first address only: a second one is for post, or for another office."""
     postal = layout.splitter.postal
     seeds = [at for at, piece in enumerate(members) if piece.kind == "address"]
-    seeds = [at for at in seeds if not members[at].in_prose] or seeds
-    first = seeds[0] if seeds else next((at for at, piece in enumerate(members) if piece is not name and _is_marked(piece, layout)), None)
-    if first is None:
+    full = [at for at in seeds if not members[at].in_prose and members[at].field != "place"]
+    if full:  # a town may come first, as a column before the street
+        seeds = [at for at in seeds if not members[at].in_prose and at >= full[0] - 2]
+    seeds = seeds or [
+        at for at, piece in enumerate(members[: 2 * REACH]) if piece is not name and _is_marked(piece, postal)
+    ]
+    if not seeds:
         return []
-    found = [members[first]]
-    if found[0].in_prose:
-        return found
-    is_complete = postal.has_postcode(found[0].text)
-    waiting: list[Piece] = []
-    for piece in members[first + 1 : first + 3 * MAX_PARTS]:
-        if piece.kind == "address" and not piece.in_prose and (piece.field == "place" or not _is_repeat(piece, found, is_complete, layout)):
-            found += [*waiting, piece]
-            waiting, is_complete = [], is_complete or postal.has_postcode(piece.text)
-        elif piece.kind == "label" and piece.field in ("address", "place") or piece is name or piece.field == "link":
-            continue
-        elif _is_plain(piece) and len(waiting) < MAX_BETWEEN:
-            waiting.append(piece)
-        elif not any(one.field == "place" for one in members[first + 1 : first + 3 * MAX_PARTS]):
-            break
-    for piece in waiting:
-        is_town = not is_complete and _is_beside(found[-1], piece) and len(tokens(piece.text)) <= 4 and not piece.reading.generic
-        if not (postal.is_region(piece.text) or piece.frame.hint == "address" or is_town):
-            break
-        found.append(piece)
+    first = seeds[0]
+    if members[first].in_prose:
+        return [members[first]]
+    found = _lines_after(
+        members[first], [piece for piece in members[first + 1 : first + REACH] if piece is not name], postal
+    )
+    found.sort(key=lambda piece: piece is members[first] and piece.field == "place" and bool(full))
     return _lines_before(members[:first], found, name, layout) + found[:MAX_PARTS]
 
 
-def _is_marked(piece: Piece, layout: Layout) -> bool:
+def _is_marked(piece: Piece, postal: Postal) -> bool:
     """Without a number: "Mill Lane", or any text in an element for addresses."""
     if piece.kind != "text" or piece.label or piece.reading.business:
         return False
-    return piece.frame.hint == "address" or (len(piece.text) < 60 and layout.splitter.postal.has_street(piece.text))
+    return piece.frame.hint == "address" or (len(piece.text) < 60 and postal.has_street(piece.text))
 
 
-def _is_repeat(piece: Piece, found: list[Piece], is_complete: bool, layout: Layout) -> bool:
-    postal = layout.splitter.postal
-    has_street = any(postal.has_street(one.text) for one in found)
-    starts_over = is_complete and (postal.has_postcode(piece.text) or (has_street and postal.has_street(piece.text)))
-    return starts_over or any(piece.text == one.text for one in found)
+def _lines_after(first: Piece, following: list[Piece], postal: Postal) -> list[Piece]:
+    found, waiting, is_adjacent = [first], list[Piece](), True
+    has_street, has_postcode = postal.has_street(first.text), postal.has_postcode(first.text)
+    for piece in following:
+        if piece.kind == "address" and not piece.in_prose:
+            is_street, is_postcode = postal.has_street(piece.text), postal.has_postcode(piece.text)
+            is_column = piece.field == "place" and bool(piece.label)
+            starts_over = (
+                has_postcode and (is_postcode or has_street) and not is_column and not postal.is_region(piece.text)
+            )
+            if (
+                starts_over
+                or not (is_adjacent or is_column or not has_street)
+                or any(piece.text in one.text for one in found)
+            ):
+                break
+            found += [*waiting, piece] if _hang_together([found[-1], *waiting, piece]) else [piece]
+            waiting, is_adjacent = [], True
+            has_street, has_postcode = has_street or is_street, has_postcode or is_postcode
+        elif _is_plain(piece) and len(waiting) < MAX_BETWEEN and is_adjacent:
+            waiting.append(piece)
+        elif not (piece.field == "link" or (piece.kind == "label" and piece.field in ("address", "place"))):
+            is_adjacent = False
+    for number, piece in enumerate(waiting):
+        is_short = (
+            len(tokens(piece.text)) <= 4
+            and not piece.reading.generic
+            and piece.reading.person < 0.8
+            and not piece.label
+        )
+        is_town = not has_postcode and is_short and _is_beside(found[-1], piece) and (number == 0 or piece.gap % 1)
+        is_code = not has_postcode and piece.text.replace(" ", "").replace("-", "").isdecimal()
+        if not (
+            postal.is_region(piece.text)
+            or piece.frame.hint == "address"
+            or is_code
+            or (is_town and piece.kind == "text" and "," not in found[-1].text)
+        ):
+            break
+        found.append(piece)
+    return found
 
 
 def _is_plain(piece: Piece) -> bool:
     is_short = piece.kind in ("text", "prose") and len(piece.text) < 50 and not piece.frame.heading
-    return is_short and piece.label != piece.text and piece.field in ("", "address", "place") and not piece.reading.has_role
+    return (
+        is_short
+        and piece.label != piece.text
+        and piece.field in ("", "address", "place")
+        and not piece.reading.has_role
+    )
 
 
 def _is_beside(a: Piece, b: Piece) -> bool:
-    return b.gap % 1 > 0 or (a.frame.block_chain == b.frame.block_chain and a.frame.style == b.frame.style)
+    """In one paragraph, or in neighbours of one kind."""
+    x, y = a.frame.block, b.frame.block
+    are_cells = x.cell is not y.cell and bool(x.cell and y.cell) and not b.label
+    return b.gap % 1 > 0 or ((x.chain == y.chain or are_cells) and x.marks == y.marks and a.frame.link is b.frame.link)
+
+
+def _hang_together(pieces: list[Piece]) -> bool:
+    return all(_is_beside(a, b) for a, b in pairwise(pieces))
 
 
 def _lines_before(before: Sequence[Piece], found: list[Piece], name: Piece, layout: Layout) -> list[Piece]:
     """A building or a street without a number, and the village between it and the postcode."""
-    postal = layout.splitter.postal
+    postal, wording = layout.splitter.postal, layout.wording
     candidates: list[Piece] = []
     for piece in reversed(before[-MAX_BETWEEN - 1 :]):
-        if piece is name or not _is_plain(piece) or piece.reading.generic or piece.reading.person >= 0.8 and not postal.has_street(piece.text):
+        is_other = piece.reading.generic or piece.reading.person >= 0.8 or piece.reading.business == 1
+        if piece is name or not _is_plain(piece) or (is_other and not postal.has_street(piece.text)):
             break
         candidates.insert(0, piece)
     lacks_street = not any(postal.has_street(piece.text) for piece in found)
     for place, piece in enumerate(candidates):
-        is_attached = all(_is_beside(a, b) for a, b in pairwise([*candidates[place:], found[0]]))
-        if not is_attached and not (lacks_street and postal.has_street(piece.text)):
+        is_street = postal.has_street(piece.text)
+        if not (_hang_together([*candidates[place:], found[0]]) or (lacks_street and is_street)):
             continue
-        is_premises = layout.wording.premises.occur_in(piece.text) or (piece.kind == "text" and any(map(str.isdigit, piece.text)))
+        is_premises = wording.premises.occur_in(piece.text) or (
+            piece.kind == "text" and any(map(str.isdigit, piece.text))
+        )
         is_marked = piece.field == "address" or (piece.frame.hint == "address" and name.frame.hint != "address")
-        if is_premises or is_marked or postal.has_street(piece.text) or (lacks_street and not layout.wording.trades.occur_in(piece.text) and piece.reading.business < 1):
+        if is_premises or is_marked or is_street or (lacks_street and not wording.trades.occur_in(piece.text)):
             return candidates[place:]
     return []
 
 
 def joined(pieces: Sequence[Piece]) -> str:
-    text = ""
-    for before, piece in zip([None, *pieces], pieces, strict=False):
-        is_code = piece.text.replace("-", "").isdecimal() or (before and before.text.isdecimal())
-        runs_on = before and before.line == piece.line and (is_code or before.text[-1].isdigit() and before.text[-4:].isdecimal())
-        text += ("" if not before else " " if runs_on or is_code else ", ") + piece.text
+    """With commas, except around a bare postcode or house number."""
+    text = pieces[0].text if pieces else ""
+    for before, piece in pairwise(pieces):
+        is_bare = any(one.text.replace("-", "").isdecimal() for one in (before, piece))
+        is_code_first = piece.text.isdecimal() and len(piece.text) > 3 and before.text[-1].isdigit()
+        runs_on = (is_bare and not is_code_first) or (before.line == piece.line and before.text[-4:].isdecimal())
+        text += (" " if runs_on else ", ") + piece.text
     return text

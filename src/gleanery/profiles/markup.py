@@ -25,7 +25,9 @@ _HINTS = {
     "title": "title heading headline bold",
 }
 _ZONES: dict[str, Zone] = {
-    **dict.fromkeys("footer foot colophon copyright contentinfo nav navbar navigation menu breadcrumb".split(), "chrome"),  # noqa: SIM905
+    **dict.fromkeys(
+        "footer foot colophon copyright contentinfo nav navbar navigation menu breadcrumb".split(), "chrome"
+    ),  # noqa: SIM905
     **dict.fromkeys("breadcrumbs cookie cookies header masthead topbar banner".split(), "chrome"),  # noqa: SIM905
     **dict.fromkeys(("aside", "sidebar", "complementary", "related", "nearby", "similar"), "aside"),
 }
@@ -85,7 +87,9 @@ class Frame:
         names, frame = [], self
         while frame.parent and len(names) < 30:
             column = f"[{frame.column + 1}]" * (frame.column >= 0)
-            names.append(frame.element.tag + column + f".{frame.marks.style}" * (frame is self and bool(frame.marks.style)))
+            names.append(
+                frame.element.tag + column + f".{frame.marks.style}" * (frame is self and bool(frame.marks.style))
+            )
             frame = frame.parent
         return "/".join(["body", *reversed(names)])
 
@@ -168,7 +172,9 @@ def _new_frame(element: Element, parent: Frame | None, line: int) -> Frame:
     get = attributes.get
     marks = _marks(tag, get("class"), get("id"), get("itemprop") or get("role"))
     weight = 1.0 if tag in _HEADINGS else _WEIGHTS.get(tag, 0.4 if tag == "a" else 0.0)
-    if attributes and (marks.hint == "title" or _LOUD_STYLE.search(get("style") or "") or (get("size") or "") in _LARGE):
+    if attributes and (
+        marks.hint == "title" or _LOUD_STYLE.search(get("style") or "") or (get("size") or "") in _LARGE
+    ):
         weight = max(weight, 0.6)
     frame = Frame(element, parent, marks, tag in _INLINE, weight, line, line)
     frame.in_content, frame.holds_title = tag in ("main", "article"), tag == "h1"

@@ -36,7 +36,9 @@ class Names:
 
     def _classify(self, word: str) -> frozenset[str]:
         lists = ("legal_forms", "organisations", "trades", "roles", "sections", "particles", "given_names", "months")
-        found = {name for name in (*lists, "honorifics", "degrees", "directories") if word in getattr(self._wording, name)}
+        found = {
+            name for name in (*lists, "honorifics", "degrees", "directories") if word in getattr(self._wording, name)
+        }
         return frozenset(found | {"labels"} if self._wording.label(word) else found)
 
     def _read(self, text: str) -> Reading:

@@ -10,8 +10,9 @@ from phonenumbers import PhoneNumberType
 
 MIN_DIGITS, MAX_DIGITS = 6, 15
 MAX_GROUPS = 7
-MOST = 30  # numbers of a profile that a new one is compared with
-DIGIT_RUN = re.compile(r"(?<![A-Za-z0-9_$€£#@=])(?<!\d[.,:/-])(?:\(?\+ ?|\()?\d[\d ()./‐-―-]{4,80}\d(?![A-Za-wyz0-9@%€])")
+DIGIT_RUN = re.compile(
+    r"(?<![A-Za-z0-9_$€£#@=])(?<!\d[.,:/-])(?:\(?\+ ?|\()?\d[\d ()./‐-―-]{4,80}\d(?![A-Za-wyz0-9@%€])"
+)
 _GROUP = re.compile(r"[^ /]+")
 _NOT_DIGIT = re.compile(r"\D")
 _DASH = "[-–]"
@@ -45,7 +46,9 @@ def parse(printed: str, region: str | None) -> Number | None:
         return None
     if (kind := phonenumbers.number_type(number)) == PhoneNumberType.UNKNOWN:
         return None
-    return Number(phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164), kind == PhoneNumberType.MOBILE)
+    return Number(
+        phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164), kind == PhoneNumberType.MOBILE
+    )
 
 
 def is_complete(printed: str, region: str | None) -> bool:
@@ -84,7 +87,12 @@ def _valid_stretches(run: str, region: str | None) -> Iterator[tuple[int, int]]:
         start = groups[first][0]
         for last in reversed(range(first, min(first + MAX_GROUPS, len(groups)))):
             stretch = run[start : groups[last][1]]
-            if may_be_number(stretch) and len(digits(stretch)) >= 8 and is_complete(stretch, region) and stretch.count("/") < 2:
+            if (
+                may_be_number(stretch)
+                and len(digits(stretch)) >= 8
+                and is_complete(stretch, region)
+                and stretch.count("/") < 2
+            ):
                 yield start, groups[last][1]
                 first = last
                 break

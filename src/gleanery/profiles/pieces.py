@@ -11,6 +11,7 @@ from gleanery.profiles.markup import Frame
 from gleanery.profiles.names import EDGES, Names, Reading
 from gleanery.profiles.postal import Postal
 from gleanery.profiles.wording import Wording, key, tokens
+from gleanery.text.words import UNSPACED
 
 Kind = Literal["text", "prose", "label", "action", "phone", "email", "website", "address"]
 CONTACTS = frozenset({"phone", "email", "website", "address"})
@@ -65,10 +66,14 @@ class Splitter:
         if not text:
             return ()
         if len(text) < 30 and text[-1] not in ":：" and not text[-1].isdigit():
-            if key(text) in self.wording.actions and not (field and field == "name"):
-                return (Part(text, "action"),)
-            if (announced := self.wording.label(text)) not in ("", "number") and not field:
+            if (announced := self.wording.label(text)) not in ("", "number") and field in (
+                "",
+                announced,
+                *PHONE_FIELDS,
+            ):
                 return (Part(text, "label", text, announced),)
+            if key(text) in self.wording.actions:
+                return (Part(text, "action"),)
         parts, label = [], ""
         if (found := _LABEL.match(text)) and len(tokens(found[1])) <= 5 and not found[1][-1].isdigit():
             label, text = found[1], text[found.end() :]
@@ -90,7 +95,11 @@ class Splitter:
         for start, end, kind, own_label, own_field in facts:
             if start < position:
                 continue
-            before = text[position:start].rstrip(" :：#.(-").removesuffix(own_label.rstrip(".")) if own_label else text[position:start]
+            before = (
+                text[position:start].rstrip(" :：#.(-").removesuffix(own_label.rstrip("."))
+                if own_label
+                else text[position:start]
+            )
             if not in_prose or (not position and _SEPARATOR.search(before)):
                 yield from self._words(before, label, field, True, in_prose)
             yield Part(text[start:end].strip(), kind, own_label or label, own_field or field, in_prose)
@@ -111,7 +120,9 @@ class Splitter:
         patterns: tuple[tuple[Kind, re.Pattern[str]], ...] = (("email", EMAIL), ("website", _WEBSITE))
         for kind, pattern in patterns:
             if ("@" if kind == "email" else ".") in text:
-                yield from ((*one.span(), kind, self._label_before(text, one.start())[0], "") for one in pattern.finditer(text))
+                yield from (
+                    (*one.span(), kind, self._label_before(text, one.start())[0], "") for one in pattern.finditer(text)
+                )
         for run in phones.DIGIT_RUN.finditer(text):
             label, own = self._label_before(text, run.start())
             if not own and (after := _NEXT_LABEL.match(text, run.end())):
@@ -120,7 +131,9 @@ class Splitter:
             if field == "number" or (field == "place" and not own):
                 continue
             is_alone = len(run[0]) + 2 >= len(text)
-            for start, end in phones.numbers_in(run[0], region, field in PHONE_FIELDS and (bool(own) or run.start() < 3), is_alone):
+            for start, end in phones.numbers_in(
+                run[0], region, field in PHONE_FIELDS and (bool(own) or run.start() < 3), is_alone
+            ):
                 extension = self._extension.match(text, run.start() + end)
                 yield run.start() + start, extension.end() if extension else run.start() + end, "phone", label, field
 
@@ -143,8 +156,19 @@ class Splitter:
             yield Part(text, "website", label, field)
             return
         start = self.postal.start(text) if field != "number" else None
-        if field in ("address", "place") and len(text) < 200 and (start is not None or self.wording.label(label)) and any(map(str.isalnum, text)):
-            yield Part(text, "address", label, field)
+        if (
+            field in ("address", "place")
+            and len(text) < 200
+            and key(text) not in self.wording.actions
+            and not self._is_prose(text)
+        ):
+            is_full = start is not None or (
+                field == "address" and ("," in text or UNSPACED.search(text) or self.postal.has_street(text))
+            )
+            yield Part(text, "address", label, "address" if is_full else "place")
+            return
+        if field == "name" and self.names.read(text).shape:
+            yield Part(text, "text", label, field)
             return
         if start is None and "," in text and self.postal.is_town(text) and not self.names.read(text).business:
             yield Part(text, "address", label, "place")
@@ -191,7 +215,11 @@ class Splitter:
             name, rest = text[: found.start()], text[found.end() :]
             rest = rest.removesuffix(")") if "(" in found[0] else rest
             own, attached = self.names.read(name), self.names.read(rest)
-            is_role = own.person and not own.has_role and (attached.has_role or (own.person >= 0.8 and found[0] != ", " and "(" not in found[0]))
+            is_role = (
+                own.person
+                and not own.has_role
+                and (attached.has_role or (own.person >= 0.8 and found[0] != ", " and "(" not in found[0]))
+            )
             is_described = len(rest.split()) > 3 and attached.shape < 0.6 and found[0] != ", "
             if own.shape > 0.7 and not own.generic and (is_role or is_described or attached.generic == "category"):
                 return [name, rest]

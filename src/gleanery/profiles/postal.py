@@ -34,7 +34,9 @@ class Postal:
         self._state_code = re.compile(
             rf"(?:, ?| |^)(?P<state>(?:(?:New|North|South|West|Rhode) )?[A-Z][A-Za-z]{{1,13}})\.?,? (?P<code>\d{{5}}(?:-\d{{4}})?|\d{{4}})(?![\w-]| \d\d\b)"
         )
-        self._code_town = re.compile(rf"(?:^|(?<=[,|·•–-] )|(?<=[^\W\d] )|(?<=\d ))(?P<code>{_BEFORE_TOWN}) (?P<city>{_TOWN})(?=$|[,(|])")
+        self._code_town = re.compile(
+            rf"(?:^|(?<=[,|·•–-] )|(?<=[^\W\d] )|(?<=\d ))(?P<code>{_BEFORE_TOWN}) (?P<city>{_TOWN})(?=$|[,(|])"
+        )
         self._town_code = re.compile(rf"(?P<city>{_TOWN}?)[ ,–-]+(?P<code>\d{{4,6}}|\d{{3}} \d{{3}})\.?$")
         self._postcode = re.compile(_PLAIN_POSTCODE)
 
@@ -54,7 +56,11 @@ class Postal:
             starts.append(max(before.rfind(", ") + 2, 0) if ", " in before else 0)
         elif (found := self._with_town(text)) and (not found.start() or not text[found.start() - 2].isalpha()):
             before = text[: found.start()].rstrip(", -–|·•")
-            starts.append(before.rfind(", ") + 2 * (", " in before) + (", " not in before) if before[-1:].isdigit() else found.start())
+            starts.append(
+                before.rfind(", ") + 2 * (", " in before) + (", " not in before)
+                if before[-1:].isdigit()
+                else found.start()
+            )
         return min(starts, default=None)
 
     def _with_state(self, text: str) -> re.Match[str] | None:

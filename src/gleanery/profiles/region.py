@@ -49,7 +49,7 @@ def infer_region(document: Document, site: str, wording: Wording) -> str | None:
         if best_score >= 2 + prior:
             break
         valid = sum(phones.is_complete(run, region) for run in national) / (len(national) or 1)
-        if (valid or weight >= 1) and 2 * valid + prior > best_score:
+        if (valid * len(national) >= (1 if weight > 0.35 else 2) or weight >= 1) and 2 * valid + prior > best_score:
             best, best_score = region, 2 * valid + prior
     return best
 
@@ -80,4 +80,6 @@ def _region_of(letters: str) -> str:
 
 
 def _main_region(code: int) -> str:
-    return region if (region := phonenumbers.region_code_for_country_code(code)) in phonenumbers.SUPPORTED_REGIONS else ""
+    return (
+        region if (region := phonenumbers.region_code_for_country_code(code)) in phonenumbers.SUPPORTED_REGIONS else ""
+    )

@@ -37,7 +37,9 @@ def _is_break(a: Frame, b: Frame, left: str, right: str, is_glued: bool, is_lead
     if left[-1:].isdigit() and right[0].isdigit() and min(len(left), len(right)) < 6:
         return False
     is_classed = bool(ended and begun and ended.marks.style != begun.marks.style)
-    if is_glued and (len(left) == 1 or "@" in (left[-1], right[0]) or (right[0].islower() and not is_classed and not b.link)):
+    if is_glued and (
+        len(left) == 1 or "@" in (left[-1], right[0]) or (right[0].islower() and not is_classed and not b.link)
+    ):
         return False
     if ended and begun:
         is_alike = ended.element.tag == begun.element.tag != "a" and ended.marks[:2] == begun.marks[:2]
@@ -50,7 +52,9 @@ def _is_break(a: Frame, b: Frame, left: str, right: str, is_glued: bool, is_lead
         return is_lead and not is_given_name and bool(a.weight > b.weight or ended.marks.style or ended.marks.hint)
     assert begun
     is_in_sentence = left.rpartition(" ")[2].islower() and left[-1].isalpha()
-    return not is_in_sentence and bool(begun.marks.style or begun.element.tag in _SET_APART or right[-1] == ":" or is_glued)
+    return not is_in_sentence and bool(
+        begun.marks.style or begun.element.tag in _SET_APART or right[-1] == ":" or is_glued
+    )
 
 
 def _siblings(a: Frame, b: Frame) -> tuple[Frame | None, Frame | None]:

@@ -37,7 +37,11 @@ class Site:
 
     @cached_property
     def names(self) -> set[str]:
-        return {key(self._attribute('meta[property="og:site_name"]', "content")), key(self.domain.partition(".")[0]), key(self.domain)} - {""}
+        return {
+            key(self._attribute('meta[property="og:site_name"]', "content")),
+            key(self.domain.partition(".")[0]),
+            key(self.domain),
+        } - {""}
 
     def is_elsewhere(self, url: str) -> bool:
         """Whether a link may lead to the website of someone who is listed."""

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from gleanery.profiles import phones
-from gleanery.profiles.answer import TEXT_FIELDS, Evidence, Profile
-from gleanery.profiles.fields import MAX_DESCRIPTION, add_email, add_number
+from gleanery.profiles.answer import Evidence, Profile
+from gleanery.profiles.combining import MOST_COMPARED, add_email, add_printed, endings, fill, has_contact
+from gleanery.profiles.fields import MAX_DESCRIPTION
 from gleanery.profiles.layout import Layout
 from gleanery.profiles.names import MAX_NAME
 from gleanery.profiles.pieces import EMAIL
@@ -15,7 +15,18 @@ from gleanery.web.structured import Item, items
 
 WORKS = ("Article", "NewsArticle", "BlogPosting", "Product", "Recipe", "Event", "JobPosting", "DiscussionForumPosting")
 _NO_PROFILES = (*WORKS, "PostalAddress", "ContactPoint", "WebSite", "WebPage", "Offer", "Review", "ListItem")
-_LISTED_AS = ("", "item", "itemListElement", "mainEntity", "about", "member", "employee", "department", "subOrganization", "location")
+_LISTED_AS = (
+    "",
+    "item",
+    "itemListElement",
+    "mainEntity",
+    "about",
+    "member",
+    "employee",
+    "department",
+    "subOrganization",
+    "location",
+)
 _ADDRESS_LINES = (("streetAddress",), ("addressLocality",), ("addressRegion", "postalCode"), ("addressCountry",))
 
 
@@ -30,17 +41,21 @@ class Stated:
     def _is_listed(self, item: Item) -> bool:
         """Not an author, a venue or the site's owner."""
         frame = self._layout.frames.by_element.get(item.element) if item.element else None
-        is_part = item.role not in _LISTED_AS or (item.role == "location" and item.parent and not item.parent.is_a("Organization"))
+        is_part = item.role not in _LISTED_AS or (
+            item.role == "location" and item.parent and not item.parent.is_a("Organization")
+        )
         is_owner = key(item.text("name")) in self._layout.site.names and not item.parent
         return not (item.is_a(*_NO_PROFILES) or is_part or is_owner or (frame and frame.zone == "chrome"))
 
     def _read(self, item: Item) -> Profile | None:
-        name = item.text("name") or tidy(f"{item.text('givenName')} {item.text('familyName')}") or item.text("legalName")
+        name = (
+            item.text("name") or tidy(f"{item.text('givenName')} {item.text('familyName')}") or item.text("legalName")
+        )
         profile = Profile(name, "person" if item.is_a("Person") else "business", self._address(item))
         for holder in (item, *item.children("contactPoint"), *item.children("address")):
             for field, property_name in (("phone", "telephone"), ("fax", "faxNumber")):
                 for printed, own_field in self._numbers(holder.texts(property_name), field):
-                    add_number(profile, printed, own_field, self._layout.region)
+                    add_printed(profile, printed, own_field, self._layout.region)
             for email in EMAIL.findall(" ".join(holder.texts("email"))):
                 add_email(profile, email)
         site = self._layout.site
@@ -68,39 +83,15 @@ class Stated:
         by_number: dict[str, list[Profile]] = defaultdict(list)
         for profile in shown:
             by_name[key(profile.name)].append(profile)
-            for ending in _endings(profile):
+            for ending in endings(profile):
                 by_number[ending].append(profile)
         unseen = []
         for stated in self.profiles:
             namesakes = by_name.get(key(stated.name), [])
-            callers = [one for ending in _endings(stated) for one in by_number.get(ending, [])[: phones.MOST]]
+            callers = [one for ending in endings(stated) for one in by_number.get(ending, [])[:MOST_COMPARED]]
             both = [one for one in callers if key(one.name) == key(stated.name)]
             if match := next((ones[0] for ones in (both, namesakes, callers) if len(ones) == 1), None):
-                fill(match, stated, self._layout.region)
+                fill(match, stated)
             elif not namesakes and not callers:
                 unseen.append(stated)
         return unseen
-
-
-def has_contact(profile: Profile) -> bool:
-    return bool(profile.address or profile.phones or profile.mobiles or profile.emails)
-
-
-def fill(profile: Profile, other: Profile, region: str | None) -> None:
-    """Add what another account of the same business has. An address gives way to one that has more."""
-    if profile.address and other.address and set(key(profile.address)) <= set(key(other.address)):
-        profile.address = max(profile.address, other.address, key=len) if not any(map(str.isdigit, profile.address[:-6])) else profile.address
-    for field in (*TEXT_FIELDS, "detail_page"):
-        setattr(profile, field, getattr(profile, field) or getattr(other, field))
-    for field, numbers in (("phone", other.phones), ("mobile", other.mobiles), ("fax", other.fax)):
-        for printed in numbers:
-            add_number(profile, printed, field, region)
-    for email in other.emails:
-        add_email(profile, email)
-    profile.other = other.other | profile.other
-    profile.sources += [source for source in other.sources if source not in profile.sources]
-    profile.evidence += [one for one in other.evidence if one not in profile.evidence]
-
-
-def _endings(profile: Profile) -> set[str]:
-    return {phones.digits(number)[-7:] for number in profile.phones + profile.mobiles}

@@ -29,7 +29,9 @@ class Subject:
     position: int
 
 
-def find_subject(layout: Layout, template: Sequence[float], stated: Collection[str], others: Sequence[Record]) -> Subject | None:
+def find_subject(
+    layout: Layout, template: Sequence[float], stated: Collection[str], others: Sequence[Record]
+) -> Subject | None:
     """`others` are the records of a list, which keep their contacts."""
     pieces = layout.pieces
     taken = {at for record in others for at in range(record.start, record.end)}
@@ -53,7 +55,9 @@ def find_subject(layout: Layout, template: Sequence[float], stated: Collection[s
 def are_offices(records: Sequence[Record], layout: Layout, template: Sequence[float]) -> bool:
     """Whether a short list has headings like "Postal address" for names."""
     names = [layout.pieces[record.name] for record in records]
-    headings = [name for name in names if template[name.line] >= TEMPLATE or layout.wording.sections.occur_in(name.text)]
+    headings = [
+        name for name in names if template[name.line] >= TEMPLATE or layout.wording.sections.occur_in(name.text)
+    ]
     return len(names) <= FEW and 2 * len(headings) >= len(names)
 
 
@@ -78,7 +82,8 @@ class _Judge:
             "marked as name": 0.7 * (marked == "name") + 0.6 * (piece.field == "name"),
             "stated": 1.2 * (name in self._stated),
             "reads as name": 0.6 * max(reading.business, reading.person),
-            "echoed": 0.4 * (bool(frame.weight or is_titled or 0 < distance <= 3) and is_echoed(piece.text, self._contacts)),
+            "echoed": 0.4
+            * (bool(frame.weight or is_titled or 0 < distance <= 3) and is_echoed(piece.text, self._contacts)),
             "before the contacts": 0.5 if 0 < distance <= 3 else 0.2 * (distance > 0),
             "shape": 2 * (reading.shape - 1),
             "generic": -2.0 * (bool(reading.generic) or (not is_named and self._is_about_many(piece.text))),
@@ -101,9 +106,18 @@ def _members(layout: Layout, name: int, places: list[int], own: set[int]) -> lis
         piece = pieces[at]
         if skipped is not None and (piece.gap < skipped or (piece.gap == skipped and 0 < piece.frame.heading <= 2)):
             skipped = None
-        if piece.frame.weight >= 0.6 and at > name and len(piece.text) < 60 and layout.wording.related.search(fold(piece.text)):
+        if (
+            piece.frame.weight >= 0.6
+            and at > name
+            and len(piece.text) < 60
+            and layout.wording.related.search(fold(piece.text))
+        ):
             skipped = piece.gap + 0.1 if at + 1 == len(pieces) else pieces[at + 1].gap
-        if skipped is None and (at in own or (piece.kind not in CONTACTS and at > name)):
+        # Neighbours share their town, so the template may seem to have it.
+        goes_on = piece.kind == "address" and any(
+            one.kind == "address" and one.line == piece.line - 1 for one in near[-1:]
+        )
+        if skipped is None and (at in own or goes_on or (piece.kind not in CONTACTS and at > name)):
             (near if at >= name and piece.frame.zone == zone and not piece.in_prose else far).append(piece)
     near = list(_without_stray_numbers(near))
     kinds = {piece.kind for piece in near}
@@ -129,4 +143,9 @@ def _is_profile(name: Piece, members: list[Piece], reasons: dict[str, float]) ->
     kinds = {piece.kind for piece in members if piece.field not in ("link", "place")} & CONTACTS
     is_named = max(name.reading.business, name.reading.person) >= 0.7 or reasons["stated"] or reasons["marked as name"]
     is_labelled = any(piece.label and not piece.in_prose for piece in members if piece.kind in CONTACTS - {"website"})
-    return bool(kinds - {"website"}) and len(kinds) + bool(is_named or reasons["echoed"] or is_labelled) >= 2
+    is_close = any(abs(piece.line - name.line) <= NEAR for piece in members if piece.kind in CONTACTS - {"website"})
+    return (
+        bool(kinds - {"website"})
+        and (is_close or bool(reasons["in the title"] and len(kinds) + is_labelled > 1))
+        and len(kinds) + bool(is_named or reasons["echoed"] or is_labelled) >= 2
+    )
