@@ -129,7 +129,11 @@ def entries(country: Country, count: int, chance: random.Random, gaps: float = 0
             maybe(filled(country.phone), gaps / 3),
             maybe(filled(country.phone), 0.6),
             maybe(f"office@{stem.lower()}.example"),
-            maybe(f"{stem}: {country.about}".replace(":", " -", chance.random() < 0.5) if chance.random() < 0.2 else country.about),
+            maybe(
+                f"{stem}: {country.about}".replace(":", " -", chance.random() < 0.5)
+                if chance.random() < 0.2
+                else country.about
+            ),
             trade,
             country.labels,
         )
@@ -140,11 +144,16 @@ def directory(layout: str, country: Country, listed: list[Entry], chance: random
     """A whole page, with the site's own contact data and other distractions."""
     around, one = LAYOUTS[layout]
     size = -(-len(listed) // sections)
-    parts = [around.format("".join(one.format_map(entry) for entry in listed[at : at + size]), l=country.labels) for at in range(0, len(listed), size)]
+    parts = [
+        around.format("".join(one.format_map(entry) for entry in listed[at : at + size]), l=country.labels)
+        for at in range(0, len(listed), size)
+    ]
     if sections > 1:
         heading = chance.choice(["<h2>Group {}</h2>{}", '<div class="col">{1}</div>'])
         parts = [heading.format(SYLLABLES[number].title(), part) for number, part in enumerate(parts)]
-    own = f"Example Guide<br>{country.streets[0].format(n=1)}<br>{country.phone.replace('#', '0')}<br>guide@site.example"
+    own = (
+        f"Example Guide<br>{country.streets[0].format(n=1)}<br>{country.phone.replace('#', '0')}<br>guide@site.example"
+    )
     menu = "".join(f'<li><a href="/{word}">{word.title()} Pages</a></li>' for word in SYLLABLES)
     top = chance.choice([f"<header>{own}</header><nav><ul>{menu}</ul></nav>", f"<div><ul>{menu}</ul></div>"])
     side = chance.choice(["", f"<aside><h3>Advertise Here</h3><p>{own}</p></aside>"])

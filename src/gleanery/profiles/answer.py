@@ -59,6 +59,7 @@ class Profile:
     contact_person: str | None = None
     role: str | None = None
     other: dict[str, str] = field(default_factory=dict)  # by the page's own label
+    sponsored: bool = False
     detail_page: str | None = None
     sources: list[str] = field(default_factory=list)
     conflicts: list[Conflict] = field(default_factory=list)

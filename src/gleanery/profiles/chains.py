@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import accumulate, compress, pairwise
 
 from gleanery.profiles.pieces import CONTACTS, Piece
 from gleanery.profiles.records import Record, cut_records
@@ -19,12 +19,12 @@ WEIGHTS = {
     "comes first": 0.35,
     "reads as name": 0.4,
     "echoed": 0.4,
-    "is a place": -0.25,
+    "is a place": -0.45,
     "generic": -0.9,
     "repeated": -1.0,
     "holds several": -0.8,
-    "lacks contact": -0.4,
-    "irregular": -0.08,
+    "lacks contact": -0.6,
+    "irregular": -0.04,
 }
 _IRREGULAR = ("first after other data", "last before a contact")
 _OTHER_FIELDS = frozenset({"address", "place", "category", "role", "description", "contact"})
@@ -87,21 +87,36 @@ def _groups(pieces: Sequence[Piece], texts: list[int]) -> Iterator[tuple[str, tu
             "same tags and class", frame.chain, frame.style, row, piece.label if piece.label != piece.text else ""
         ].append(at)
         groups["same tags", frame.chain, row].append(at)
+        if at + 1 < len(pieces) and pieces[at + 1].row >= 0:
+            groups["same tags, on a line of their own", frame.chain, row].append(at)
         groups["same blocks", frame.block_chain, min(piece.row, 3)].append(at)
+        if frame.cell:
+            groups["same tags in any column", frame.loose_chain, frame.weight, frame.style, row].append(at)
         groups["same place among siblings", frame.block_chain, piece.row, block.ordinal].append(at)
         if frame.weight or frame.marks.style:
             groups["same look", frame.heading or frame.element.tag, frame.marks.style, frame.weight, row].append(at)
         if piece.row >= 0 and (not at or pieces[at - 1].kind != "text" or pieces[at - 1].frame.weight > frame.weight):
             groups["first after other data", frame.block_chain].append(at)
+            groups["first after other data", "in any column", frame.loose_chain].append(at)
         if piece.row >= 0 and at + 1 < len(pieces) and pieces[at + 1].kind in (*CONTACTS, "label"):
             groups["last before a contact", frame.block_chain].append(at)
     for (rule, *_), names in groups.items():
         if len(names) > 1:
             yield str(rule), tuple(names)
+        if len(names) > 3 and (rest := _without_labels(names, pieces)):
+            yield f"{rule}, without labels", rest
         if rule in ("same tags and class", "same blocks") and len(names) > 2:
             for gap in sorted({pieces[at].gap for at in names})[-4:-1]:
                 if len(openers := tuple(at for at in names if pieces[at].gap <= gap)) > 1:
                     yield f"{rule}, opening an element", openers
+
+
+def _without_labels(texts: list[int], pieces: Sequence[Piece]) -> tuple[int, ...]:
+    """Labels may be set just like the names. They are generic or come again, and they follow each name."""
+    counts = Counter(pieces[at].text for at in texts)
+    is_name = [counts[pieces[at].text] < 3 and not pieces[at].reading.generic for at in texts]
+    followed = sum(this and not following for this, following in pairwise(is_name))
+    return tuple(compress(texts, is_name)) if followed >= max(2, 0.7 * sum(is_name)) else ()
 
 
 def _strays(
@@ -157,33 +172,29 @@ def _judge(
     for record in sample:
         for name, value in (merits[record.name] | _signals_in_context(record, pieces, stated)).items():
             sums[name] += value / len(sample)
-    # Branches share a name, but then it reads as one.
-    names = Counter(pieces[record.name].text for record in filled)
-    repeats = sum(
-        (count - 1) * (1 - 0.7 * pieces[one.name].reading.business) / count
-        for one in filled
-        for count in [names[pieces[one.name].text]]
-    )
-    sums["repeated"] = (repeats / max(len(filled) - 1, 1)) ** 1.5
-    sums["lacks contact"] = 1 - len(filled) / len(records)
+    sums["repeated"] = _repetition(filled, pieces)
+    sums["lacks contact"] = max(0.75 - len(filled) / len(records), 0)
     held = sum(
         pieces[one.name].reading.shape * sum(map(WORTH.__getitem__, kinds))
         for one, kinds in zip(records, contacts, strict=True)
     )
-    sums["irregular"] = rule in _IRREGULAR
+    sums["irregular"] = rule.startswith(_IRREGULAR)
     return Chain(rule, records, contacts, sums, held * math.exp(_weighed(sums)))
 
 
 def _signals_in_context(record: Record, pieces: Sequence[Piece], stated: Collection[str]) -> dict[str, float]:
     name, members = pieces[record.name], pieces[record.start : record.end]
     before = pieces[max(min(record.start, record.name - 1), 0) : record.name]
-    rivals = [piece for piece in before if piece.kind == "text" and not piece.reading.generic]
-    own = key(name.text)
+    address = key(" ".join(piece.text for piece in members if piece.kind == "address"))
+
+    def is_place(piece: Piece) -> bool:
+        return piece.reading.is_place or (not piece.reading.business and key(piece.text) in address)
+
+    rivals = [piece for piece in before if piece.kind == "text" and not piece.reading.generic and not is_place(piece)]
     return {
         "comes first": 1 if not rivals else 0.5 * all(rival.frame.weight < name.frame.weight for rival in rivals),
-        "echoed": own in stated or is_echoed(name.text, members),
-        "is a place": not name.reading.business
-        and any(own in key(one.text) for one in members if one.kind == "address"),
+        "echoed": key(name.text) in stated or is_echoed(name.text, members),
+        "is a place": is_place(name),
         "holds several": _holds_several(members),
     }
 
@@ -207,3 +218,11 @@ def _holds_several(members: Sequence[Piece]) -> bool:
                 return True
             recent.add(piece.kind)
     return False
+
+
+def _repetition(records: list[Record], pieces: Sequence[Piece]) -> float:
+    """Branches share a name, but then it reads as one. A card that is printed twice does not count."""
+    cards = {tuple(piece.text for piece in pieces[one.name : min(one.end, one.name + 8)]): one.name for one in records}
+    names = Counter((pieces[at].text, pieces[at].reading.business) for at in cards.values())
+    repeats = sum((count - 1) * (1 - 0.7 * business) for (_, business), count in names.items())
+    return math.pow(repeats / (len(cards) - 1), 1.5) if len(cards) > 1 else 1.0

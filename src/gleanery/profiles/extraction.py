@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from statistics import fmean
 
 from gleanery.profiles.answer import ChainReport, Evidence, Profile, ProfileAnswer, kind_of
 from gleanery.profiles.chains import WEIGHTS, Chain
@@ -14,7 +15,7 @@ from gleanery.profiles.pieces import Piece
 from gleanery.profiles.records import Record
 from gleanery.profiles.stated import Stated
 from gleanery.profiles.subject import Subject, are_offices, find_subject
-from gleanery.profiles.wording import key
+from gleanery.profiles.wording import key, tokens
 
 MAX_QUOTE = 300  # characters
 
@@ -27,7 +28,8 @@ def read_page(layout: Layout, template: Sequence[float] | None = None, explain: 
     subject = _subject(layout, template or [0] * len(document.lines), stated, lists)
     if subject:
         answer.profiles = [_profile(subject.name, subject.members, layout, ", ".join(subject.reasons))]
-        answer.profiles[0].detail_page = None
+        answer.profiles[0].detail_page, answer.profiles[0].sponsored = None, False
+        answer.profiles[0].name = _unframed(answer.profiles[0].name, layout)
         settle_types(answer.profiles, layout.splitter.names)
     else:
         listed = [entry for records in lists.groups for entry in _listed(records, layout)]
@@ -65,16 +67,23 @@ def _subject(layout: Layout, template: Sequence[float], stated: Stated, lists: L
     if is_own:
         return subject if name.reading.person >= 0.8 or name.reading.business or any(template) else None
     before = [piece for piece in subject.members if name.line <= piece.line < first.line and not piece.in_prose]
-    is_named = key(name.text) in stated.names or name.reading.business or name.reading.person >= 0.8
-    is_beside = first.frame.zone == "aside" or any(
-        layout.wording.related.search(one.text.lower())
-        for one in layout.pieces[max(records[0].start - 4, 0) : records[0].name]
-    )
+    heads = layout.pieces[max(records[0].start - 4, 0) : records[0].name]
+    is_beside = first.frame.zone == "aside" or any(layout.wording.related.search(one.text.lower()) for one in heads)
+    own_words = {word for word in tokens(name.text) if len(word) > 3 and word not in layout.wording.trades}
+    names = [layout.pieces[record.name] for record in records]
+    are_own = fmean(one.reading.person >= 0.8 or not own_words.isdisjoint(tokens(one.text)[:1]) for one in names) > 0.5
+    is_poorer = fmean(_kinds(layout.pieces[one.start : one.end]) for one in records) < _kinds(before) - 0.5
+    most = 2 if are_own else 25 if is_poorer or key(name.text) in stated.names else 6
     return (
-        subject
-        if is_beside or (_kinds(before) >= 2 and name.frame.heading == 1 and len(records) <= (12 if is_named else 6))
-        else None
+        subject if (is_beside and _kinds(subject.members)) or (_kinds(before) >= 2 and len(records) <= most) else None
     )
+
+
+def _unframed(name: str, layout: Layout) -> str:
+    """Without the words of a heading like "Welcome to Acme" or "Acme: Reviews"."""
+    bare = layout.wording.framing.sub("", name)
+    reading = layout.splitter.names.read(bare)
+    return bare if reading.shape and not reading.generic else name
 
 
 def _kinds(pieces: Sequence[Piece]) -> int:

@@ -36,6 +36,7 @@ def read_fields(name: Piece, members: Sequence[Piece], layout: Layout, common: C
             add_printed(profile, piece.text, piece.field, layout.region)
         elif piece.kind == "email":
             add_email(profile, piece.text)
+    profile.sponsored = any(key(piece.text) in layout.wording.sponsored for piece in members if len(piece.text) < 20)
     profile.website = _website(name, members, layout)
     profile.detail_page = _detail_page(name, members, layout)
     used = {*parts, *located}
@@ -45,6 +46,8 @@ def read_fields(name: Piece, members: Sequence[Piece], layout: Layout, common: C
         if piece not in used and piece.kind in ("text", "prose") and piece.label != piece.text
     ]
     _read_labelled(profile, rest, name)
+    if name.label != name.text and layout.wording.roles.occur_in(name.label) and name.reading.person:
+        profile.role = profile.role or name.label
     near = set(members[max(place - NEAR_NAME, 0) : place + NEAR_NAME])
     _read_unlabelled(profile, [piece for piece in rest if not piece.label or piece.label == name.text], near, common)
     return profile

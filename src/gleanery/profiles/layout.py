@@ -14,6 +14,7 @@ from gleanery.profiles.runs import runs
 from gleanery.profiles.site import Site
 from gleanery.web import Document, Link
 
+_CONTACT_FIELDS = PHONE_FIELDS | {"email", "website"}
 _POSTCODE_LAST = (None, "US", "CA", "GB", "IE", "IN")
 SAME_BLOCK, SAME_LINE = 0.5, 0.75  # added to a gap
 
@@ -70,8 +71,10 @@ class Layout:
             for part in self.splitter.split(text + ":" * has_colon, field, self.region):
                 piece = self._add(part, frame, number, row if len(self.pieces) == first else -1)
                 if part.label == part.text:
-                    self._label = piece
-                elif not part.label:
+                    self._label = piece if piece.kind != "action" else None
+                elif not part.label and (
+                    piece.kind in CONTACTS or field not in _CONTACT_FIELDS or frame.cell in self._grids.headers
+                ):
                     piece.label, piece.field = label, part.field or field
         known = {_same(piece.text, piece.kind) for piece in self.pieces[first:]} if links else set()
         for link, frame in links:
@@ -83,7 +86,13 @@ class Layout:
         """The label for a text: one just before it, the head of its column, or else its class."""
         if label := self._label:
             last = self.pieces[-1]
-            is_next = last is label and line <= label.line + 1 and not (frame.heading and line > label.line)
+            # A label may lack its value, and then the next entry follows.
+            cell, own_cell = label.frame.cell, frame.cell
+            is_new_row = cell and own_cell and cell.column > own_cell.column
+            is_louder = frame.heading or (frame.weight > max(label.frame.weight, 0.4) and label.field != "name")
+            is_next = last is label and (
+                line == label.line or (line == label.line + 1 and not (is_new_row or is_louder))
+            )
             if is_next or (last.line == line and last.label == label.label):
                 return label.label, label.field
             self._label = None
@@ -131,11 +140,25 @@ class Layout:
                 around = (*pieces[max(at - 2, 0) : at], *pieces[at + 1 : at + 3])
                 if self.region in _POSTCODE_LAST and not any(one.kind in CONTACTS - {"website"} for one in around):
                     piece.kind = "prose"
-            elif piece.kind == "text" and 0 < at < len(pieces) - 1 and piece.gap % 1 and pieces[at + 1].gap % 1:
-                before, after = pieces[at - 1], pieces[at + 1]
-                is_between = before.kind == after.kind == "address" and before.field != "place" and not piece.label
-                if is_between and not postal.has_postcode(before.text) and not postal.has_street(after.text):
-                    piece.kind = "address"
+            elif (
+                piece.kind in ("text", "prose")
+                and 0 < at < len(pieces) - 1
+                and self._completes(*pieces[at - 1 : at + 2])
+            ):
+                piece.kind = "address"
+
+    def _completes(self, before: Piece, piece: Piece, after: Piece) -> bool:
+        """Whether a text is the missing half of an address, or stands between the halves."""
+        if "address" not in (before.kind, after.kind) or piece.label == piece.text or piece.reading.business == 1:
+            return False
+        postal = self.splitter.postal
+        lacks_town = before.kind == "address" and before.field != "place" and not postal.has_postcode(before.text)
+        lacks_street = after.kind == "address" and not postal.has_street(after.text)
+        if lacks_town and (postal.may_be_town(piece.text) or (lacks_street and piece.gap % 1 and after.gap % 1)):
+            return True
+        is_plain = piece.frame.weight <= after.frame.weight and not self.wording.trades.occur_in(piece.text)
+        has_name = before.kind in ("text", "prose", "label") or piece.text[0].isdigit()
+        return lacks_street and is_plain and has_name and piece.field != "name" and postal.may_be_street(piece.text)
 
     def _measure_gaps(self) -> None:
         for before, piece in zip(self.pieces, self.pieces[1:], strict=False):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 
@@ -47,7 +47,31 @@ def find_lists(layout: Layout, stated: Collection[str]) -> Lists:
         lists.groups.append(records)
         taken = {at for record in records for at in range(record.start, record.end)}
         free = [at for at in free if at not in taken and pieces[at].frame.zone == pieces[records[0].name].frame.zone]
+    if lists.groups and (lone := list(_lone_records(pieces, [at for at in free if at < lists.groups[0][-1].name]))):
+        lists.groups.append(lone)
     return lists
+
+
+def _lone_records(pieces: Sequence[Piece], free: list[int]) -> Iterator[Record]:
+    """A firm that is set differently from the list, as a head office above its branches."""
+    is_free, end = set(free), 0
+    for at in free:
+        if at >= end and pieces[at].reading.business == 1 and pieces[at].row >= 0:
+            end = at + 1
+            while (
+                end in is_free
+                and end < at + LONG
+                and not (pieces[end].frame.heading or pieces[end].reading.business == 1)
+            ):
+                end += 1
+            if (
+                len(
+                    {piece.kind for piece in pieces[at : min(end, at + 10)] if not piece.in_prose}
+                    & {"address", *_DIRECT}
+                )
+                > 1
+            ):
+                yield Record(at, at, end, end)
 
 
 def _objection(chain: Chain, layout: Layout, is_later: bool) -> str:
@@ -71,12 +95,25 @@ def _objection(chain: Chain, layout: Layout, is_later: bool) -> str:
         or (len(sizes) <= FEW and sizes[0] > 2 * LONG)
     ):
         return "its records are sections of the page"
+    if len(filled) <= FEW and (
+        chain.signals["generic"] > 0.7
+        or not set.intersection(*(kinds for _, kinds in filled[:2] + filled[-1:]))
+        and len(filled) == 2
+    ):
+        return "its records are sections of the page"
     direct = sum(not _DIRECT.isdisjoint(kinds) for _, kinds in filled)
     located = sum("address" in kinds or not _DIRECT.isdisjoint(kinds) for _, kinds in filled)
     persons, businesses = fmean(name.person >= 0.8 for name in names), fmean(name.business > 0 for name in names)
-    is_staff = persons >= 0.4 and 2 * sum("role" in kinds for _, kinds in filled) >= len(chain.records) >= 3
-    firms = fmean(name.business == 1 for name in names) + businesses * wording.directories.occur_in(title)
-    is_linked = firms >= 0.4 and 2 * len(filled) >= len(chain.records) >= 4 and not is_later
+    is_staff = (
+        persons >= 0.4
+        and 2 * sum("role" in kinds for _, kinds in filled) >= len(chain.records) >= 3
+        and sizes[-1] <= 4 * sizes[len(sizes) // 2] + 4
+    )
+    is_directory = wording.directories.occur_in(title)
+    firms = fmean(name.business == 1 for name in names) + businesses * is_directory
+    is_linked = (
+        firms >= 0.4 and 2 * sum("website" in kinds for _, kinds in filled) >= len(chain.records) >= 4 and not is_later
+    )
     if not (is_staff or is_linked) and (located < 2 or (located < 8 and located < 0.3 * len(chain.records))):
         return "too few records have a phone, an e-mail or an address"
     values = {piece.text for record in members for piece in record if piece.kind in ("address", *_DIRECT)}
@@ -89,7 +126,13 @@ def _objection(chain: Chain, layout: Layout, is_later: bool) -> str:
     in_prose = fmean(
         all(piece.in_prose for piece in record if piece.kind in ("address", *_DIRECT)) for record in members
     )
-    if located and in_prose > 0.7 and not is_named and chain.signals["echoed"] < 0.5 and direct < 8:
+    if (
+        located
+        and in_prose > 0.7
+        and not is_named
+        and chain.signals["echoed"] < 0.5
+        and direct < max(3, 0.7 * len(chain.records))
+    ):
         return "its contact data are only mentioned in running text"
     return ""
 
@@ -120,7 +163,7 @@ def _valid_records(chain: Chain, pieces: Sequence[Piece]) -> list[Record]:
         name, size = pieces[record.name], record.end - record.start
         is_alike = looks[name.frame.chain] and 2 * len(build(record) & usual) >= len(usual) and size > 1
         is_sure = name.reading.business == 1 or (name.reading.person >= 0.8 and persons > 0.5)
-        is_among = filled[0].name < record.name < filled[-1].name or len(usual) > 1 or name.frame.weight > 0
+        is_among = filled[0].name <= record.name <= filled[-1].name or len(usual) > 1 or name.frame.weight > 0
         if name.reading.generic == "section" and chain.signals["generic"] < 0.3 and not name.reading.has_role:
             continue
         if kinds - {"role", "website"} or (

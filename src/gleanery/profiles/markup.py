@@ -24,20 +24,23 @@ _HINTS = {
     "name": "name fn org company",
     "title": "title heading headline bold",
 }
+_HEADERS, _FOOTERS = (
+    ("header", "banner", "masthead", "topbar"),
+    ("footer", "foot", "colophon", "copyright", "contentinfo"),
+)
+_MENUS = ("nav", "navbar", "navigation", "menu", "breadcrumb", "breadcrumbs")
 _ZONES: dict[str, Zone] = {
-    **dict.fromkeys(
-        "footer foot colophon copyright contentinfo nav navbar navigation menu breadcrumb".split(), "chrome"
-    ),  # noqa: SIM905
-    **dict.fromkeys("breadcrumbs cookie cookies header masthead topbar banner".split(), "chrome"),  # noqa: SIM905
+    **dict.fromkeys((*_FOOTERS, *_MENUS, *_HEADERS, "cookie", "cookies"), "chrome"),
     **dict.fromkeys(("aside", "sidebar", "complementary", "related", "nearby", "similar"), "aside"),
 }
-_HEADERS = frozenset({"header", "banner", "masthead"})
+_COMPONENTS = frozenset({"card", "panel", "item", "listing", "profile", "has", "no", "with"})  # as in "card-footer"
 _CLASS_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _VARYING = re.compile(r"\d+|odd|even|first|last|alt(?:ernat\w*)?", re.IGNORECASE)
 _LOUD_STYLE = re.compile(r"font-weight: ?(?:bold|[6-9]00)|font-size: ?(?:(?:1[6-9]|[2-9]\d)p|(?:x+-)?large|1\.[2-9])")
 _COPYRIGHT = re.compile(r"©|\(c\) ?\d{4}|opyright \d{4}")
 HINT_LINES = 6  # a class on anything longer names a whole card
 FOOTER_LINES = 12
+HEADER_WITHIN = 10  # lines
 
 
 class Marks(NamedTuple):
@@ -59,10 +62,12 @@ class Frame:
     last: int
     ordinal: int = 0  # among its siblings
     children: int = 0
+    links: int = 0
     column: int = -1
     chain: int = 0
     block_chain: int = 0  # without inline elements
-    depth: int = 0  # likewise
+    loose_chain: int = 0  # nor columns
+    depth: int = 0  # in blocks
     heading: int = 0
     style: str = ""  # the nearest
     hint: str = ""
@@ -120,7 +125,9 @@ class Frames:
         for frame in reversed(self.by_element.values()):
             if parent := frame.parent:
                 parent.last = max(parent.last, frame.last)
-                parent.holds_title |= frame.holds_title
+                parent.links += frame.links
+                # A heading that is a link is the site's logo.
+                parent.holds_title |= frame.holds_title and not (frame.element.tag == "h1" and frame.links)
 
     def inherit(self) -> None:
         """Hand chains, weights, hints and zones down, once sizes and columns are known."""
@@ -134,7 +141,9 @@ class Frames:
             step = (tag if tag != "strong" else "b", frame.column)
             frame.chain = chains.setdefault((parent.chain, step), len(chains) + 1)
             frame.block_chain, frame.depth = parent.block_chain, parent.depth + (not frame.is_inline)
+            frame.loose_chain = parent.loose_chain
             if not frame.is_inline:
+                frame.loose_chain = chains.setdefault((-2, parent.loose_chain, tag), len(chains) + 1)
                 frame.block_chain = chains.setdefault((-1, parent.block_chain, step), len(chains) + 1)
             frame.heading, frame.link = _HEADINGS.get(tag, parent.heading), frame.element if tag == "a" else parent.link
             frame.cell, frame.style = frame if frame.column >= 0 else parent.cell, marks.style or parent.style
@@ -151,11 +160,18 @@ class Frames:
 
     def _zone(self, frame: Frame) -> Zone | None:
         word, is_tag = frame.marks.zone_word, frame.element.tag == frame.marks.zone_word
-        if word in _HEADERS and (frame.in_content or frame.holds_title):
-            return None
-        is_large = frame.lines > 0.5 * len(self._document.lines) and frame.lines > FOOTER_LINES
-        is_wrapper = frame.holds_title or (is_large and not (is_tag or word == "footer"))
-        return None if is_wrapper or (frame.in_content and "foot" in word) else _ZONES[word]
+        total = len(self._document.lines)
+        is_large = frame.lines > max(total / 2, FOOTER_LINES)
+        if word in _HEADERS:
+            fits = not frame.in_content and frame.first <= HEADER_WITHIN and (is_tag or not is_large)
+        elif word in _FOOTERS:
+            is_late = total - frame.last <= max(FOOTER_LINES, total / 3)
+            fits = not frame.in_content and (is_tag or is_late) and (frame.first > 0 or not is_large)
+        elif word in _MENUS:
+            fits = is_tag or frame.links >= 0.6 * frame.lines
+        else:
+            fits = not is_large
+        return _ZONES[word] if fits and not frame.holds_title else None
 
     def _unmarked_footer(self) -> Frame | None:
         """The small part of the page around a copyright notice at its end."""
@@ -178,6 +194,7 @@ def _new_frame(element: Element, parent: Frame | None, line: int) -> Frame:
         weight = max(weight, 0.6)
     frame = Frame(element, parent, marks, tag in _INLINE, weight, line, line)
     frame.in_content, frame.holds_title = tag in ("main", "article"), tag == "h1"
+    frame.links = int(tag == "a")
     if parent:
         frame.ordinal, parent.children = parent.children, parent.children + 1
     return frame
@@ -191,5 +208,6 @@ def _marks(tag: str, classes: str | None, name: str | None, role: str | None) ->
     words = {word.lower() for word in _CLASS_WORD.findall(f"{classes or ''} {name or ''} {role or ''}"[:300])}
     words |= {tag} & {"address", "footer", "header", "nav", "aside"}
     hint = next((hint for hint, known in _HINTS.items() if not words.isdisjoint(known.split())), "")
-    zone_word = tag if tag in _ZONES else next((word for word in _ZONES if word in words), "")
+    zone_word = next((word for word in _ZONES if word in words), "") if words.isdisjoint(_COMPONENTS) else ""
+    zone_word = tag if tag in _ZONES else zone_word
     return Marks(_VARYING.sub("", "".join((classes or "").split()[:1])), hint, zone_word)

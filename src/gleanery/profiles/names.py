@@ -20,6 +20,7 @@ class Reading(NamedTuple):
     person: float = 0.0
     generic: str = ""  # "category", "role" or "section" if it has only such words
     has_role: bool = False
+    is_place: bool = False  # a country or a state
 
 
 def trimmed(text: str) -> str:
@@ -57,9 +58,12 @@ class Names:
         forms = (word for word, one in zip(words, classes, strict=True) if "legal_forms" in one)
         is_legal = len(words) > 1 and any(len(form) > 2 or form == words[-1] for form in forms)
         generic = "" if is_legal else _generic(classes)
-        person = 0.0 if is_legal else self._person(core, words, classes)
+        is_place = "".join(words) in self._wording.countries or "".join(words) in self._wording.states
+        person = 0.0 if is_legal or is_place else self._person(core, words, classes)
         business = 1.0 if is_legal else 0.7 * (not generic and not present.isdisjoint(("organisations", "trades")))
-        return Reading(self._shape(core, is_legal), business * (person < 1), person, generic, "roles" in present)
+        return Reading(
+            self._shape(core, is_legal), business * (person < 1), person, generic, "roles" in present, is_place
+        )
 
     def _shape(self, text: str, is_legal: bool) -> float:
         words = [word for word in text.split() if word[0].isalpha() and key(word) not in self._wording.particles]

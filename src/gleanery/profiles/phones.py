@@ -59,11 +59,20 @@ def is_complete(printed: str, region: str | None) -> bool:
 
 
 def may_be_number(printed: str) -> bool:
-    return MIN_DIGITS <= len(digits(printed)) <= MAX_DIGITS and not _OTHER_NUMBER.match(printed)
+    return (
+        MIN_DIGITS <= len(digits(printed)) <= MAX_DIGITS
+        and printed.count("(") == printed.count(")")
+        and not _OTHER_NUMBER.match(printed)
+    )
 
 
 def numbers_in(run: str, region: str | None, is_announced: bool, is_alone: bool) -> Iterator[tuple[int, int]]:
     """Where the numbers are in a match of `DIGIT_RUN`, which may hold several, or a postcode too."""
+    if run[0] == "(" and run.count("(") > run.count(")"):  # the whole number is in brackets
+        yield from ((start + 1, end + 1) for start, end in numbers_in(run[1:], region, is_announced, is_alone))
+        return
+    if run.count("(") > run.count(")"):  # a remark follows
+        run = run[: run.rindex("(")].rstrip()
     count = len(digits(run))
     if may_be_number(run):
         is_grouped = not run.isdecimal() or run[0] == "0"

@@ -74,13 +74,17 @@ class Splitter:
                 return (Part(text, "label", text, announced),)
             if key(text) in self.wording.actions:
                 return (Part(text, "action"),)
-        parts, label = [], ""
+        parts, following, label = [], [], ""
         if (found := _LABEL.match(text)) and len(tokens(found[1])) <= 5 and not found[1][-1].isdigit():
             label, text = found[1], text[found.end() :]
             field = self.field_of(label)
             is_known = self.wording.label(label) or len(label) == 1 or field in PHONE_FIELDS
             parts.append(Part(label, "label" if is_known else "text", label, field))
-        return (*parts, *self._values(text, label, field, region))
+        if (
+            text.endswith((":", "：")) and (last := self._label_before(text, len(text)))[0]
+        ):  # its value is in the next run
+            text, following = text.rpartition(last[0])[0], [Part(last[0], "label", *last)]
+        return (*parts, *self._values(text, label, field, region), *following)
 
     def field_of(self, label: str) -> str:
         return _LETTERS.get(key(label)) or self.wording.field_in(label)
@@ -163,9 +167,19 @@ class Splitter:
             and not self._is_prose(text)
         ):
             is_full = start is not None or (
-                field == "address" and ("," in text or UNSPACED.search(text) or self.postal.has_street(text))
+                field == "address"
+                and (
+                    ("," in text and not self.postal.is_town(text))
+                    or UNSPACED.search(text)
+                    or self.postal.has_street(text)
+                )
             )
-            yield Part(text, "address", label, "address" if is_full else "place")
+            yield Part(
+                text,
+                "address",
+                label,
+                "address" if is_full or (field == "address" and _HAS_FACT.search(text)) else "place",
+            )
             return
         if field == "name" and self.names.read(text).shape:
             yield Part(text, "text", label, field)
@@ -174,7 +188,10 @@ class Splitter:
             yield Part(text, "address", label, "place")
             return
         head, address = (text, "") if start is None else self._cut_before_address(text, start)
-        if start is not None and self._is_prose(address):
+        is_embedded = start is not None and len(text[len(text) - len(address) : start].split()) > 1
+        if start is not None and (
+            self._is_prose(address) or (is_embedded and not self.postal.has_postcode(address) and "," not in address)
+        ):
             street = _SENTENCE_END.split(text[start:])[0]
             yield from (Part(text, "prose", label, field), Part(street, "address", in_prose=True))
             return
@@ -191,6 +208,16 @@ class Splitter:
         cut = ends[-1] if ends else 0
         if text[start].isdigit() and len(text[cut:start].split()) > 1 and self.names.read(text[cut:start]).business:
             cut = start
+        for begin in reversed([0, *ends][-3:-1]):
+            segment = text[begin:cut].strip(EDGES)
+            if (
+                self.postal.has_street(text[cut:])
+                or self.names.read(segment).business == 1
+                or self.wording.trades.occur_in(segment)
+            ):
+                break
+            if self.postal.may_be_street(segment):
+                cut = begin
         return text[:cut].strip(EDGES), text[cut:]
 
     def _segments(self, text: str) -> list[str]:

@@ -13,6 +13,8 @@ _NUMBER = r"\d{1,5}[a-z]?(?:[-/–]\d{1,5}[a-z]?){0,2}"
 # Forms that are postcodes wherever they stand: British, Canadian, Irish, Brazilian and Japanese.
 _PLAIN_POSTCODE = r"\b(?:[A-Z]{1,2}\d[A-Z\d]? \d[ABD-HJLNP-UW-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d|[A-Z]\d\d [A-Z][A-Z\d]\d[A-Z\d]|\d{5}-\d{3})\b(?!-)|〒 ?\d{3}-\d{4}"
 _BEFORE_TOWN = r"(?:[A-Z]{1,2}[- ])?(?:\d{4} ?[A-Z]{2}(?= )|\d{4}-\d{3}|\d\d-\d{3}|\d{3} \d\d|\d{4,6})"
+_NUMBERED = re.compile(rf"(?:\w+\.? )?#?{_NUMBER},? {_TOWN}|{_TOWN} {_NUMBER}")
+_CODE_FIRST = re.compile(rf"{_BEFORE_TOWN},? {_TOWN}$")
 _YEAR = re.compile(r"(?:19\d\d|20[0-3]\d) (?![A-Z]{2} )")
 
 
@@ -47,9 +49,9 @@ class Postal:
         if not text.isascii() and self._unspaced.search(text):
             return 0
         starts = []
-        if (street := self._street.search(text.lower())) and not text[street.start() : street.end()].islower():
+        if (street := self._street.search(text.lower())) and not text[street.start() : street.end() + 15].islower():
             starts.append(street.start())
-        elif street and text[street.end() - 1 :][:12].strip() and street.start() == 0 and not text.islower():
+        elif street and not street.start() and not text.islower():
             starts.append(0)
         if found := self._postcode.search(text) or self._with_state(text):
             before = text[: found.start()].rstrip(", ")
@@ -87,6 +89,14 @@ class Postal:
     def is_weak(self, text: str) -> bool:
         """A number and a capitalised word may be a postcode and a town, or a product."""
         return text.isascii() and not (self.has_street(text) or self._postcode.search(text) or self._with_state(text))
+
+    def may_be_street(self, text: str) -> bool:
+        """Beside a postcode, a house number is enough, and so is a street without one."""
+        return len(text) < 60 and bool(_NUMBERED.fullmatch(text) or self.has_street(text))
+
+    def may_be_town(self, text: str) -> bool:
+        """After a street: a town and a postcode of any form."""
+        return len(text) < 60 and bool(self._town_code.match(text.rpartition(", ")[2]) or _CODE_FIRST.match(text))
 
     def is_town(self, text: str) -> bool:
         """With its state or country."""

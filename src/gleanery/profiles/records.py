@@ -48,13 +48,16 @@ def _box(gaps: Sequence[float], name: int, level: float) -> Record:
 def _extend(record: Record, pieces: Sequence[Piece], level: float, limit: int) -> None:
     name, last = pieces[record.name], min(limit, record.name + MAX_PIECES)
     own = {piece.kind for piece in pieces[record.start : record.end]} & CONTACTS
-    while record.end < last and (first := pieces[record.end]).gap == level:
+    # A blank line does not end a record that has no contact yet.
+    while record.end < last and (first := pieces[record.end]).gap >= (level if own else int(level)):
         end = record.end + 1
         while end < last and pieces[end].gap > level:
             end += 1
         is_text = first.kind in ("text", "prose") and not first.label
         is_like_box = is_text and first.frame.block_chain == pieces[record.start].frame.block_chain
-        if 0 < first.frame.heading <= (name.frame.heading or 6) and (name.frame.heading or own):
+        if 0 < first.frame.heading <= (name.frame.heading or 6) and (
+            name.frame.heading or own or record.box_end - record.start > 1
+        ):
             break
         kinds = {piece.kind for piece in pieces[record.end : end]} & CONTACTS
         if is_like_box and record.box_end - record.start > 1 and own & kinds:
@@ -73,6 +76,8 @@ def _trim_strays(records: list[Record], pieces: Sequence[Piece]) -> None:
         for position, piece in enumerate(tail, record.box_end):
             is_unique = chains[piece.frame.block_chain] == 1 and len(records) > 1
             is_stray = is_unique and (piece.kind not in CONTACTS or piece.in_prose) and piece.kind != "label"
-            if not record.is_closed and (is_stray or position - record.start > longest + 2):
+            if not record.is_closed and (
+                is_stray or (position - record.start > longest + 2 and piece.kind != "label" and not piece.label)
+            ):
                 record.end = position
                 break

@@ -1,7 +1,7 @@
 """In which country a page's national telephone numbers are dialled."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import islice
 
 import phonenumbers
@@ -22,7 +22,14 @@ _POSTCODES = {
     "AU": re.compile(r" (?:NSW|QLD|VIC|TAS|ACT|WA|SA|NT),? \d{4}\b"),
     "NL": re.compile(r"\d{4} ?[A-Z]{2} [A-Z][a-z]"),
 }
+_CODE_BEFORE_TOWN = re.compile(r"(?:^|, |[A-Z]-)(\d{4,5}) [A-ZÄÖÜ]", re.MULTILINE)
+_FOUR_DIGITS = ("AR", "AT", "BE", "CH", "LU")
 _REGION_OF_ENDING = {"UK": "GB", "GOV": "US", "EDU": "US", "IO": "", "CO": "", "TV": "", "ME": "", "AI": ""}
+# For languages without a pattern file, whose code is not that of their country.
+_COUNTRY_OF_LANGUAGE = {
+    "sv": "SE", "da": "DK", "nb": "NO", "nn": "NO", "cs": "CZ", "el": "GR", "uk": "UA", "et": "EE", "sl": "SI", "sr": "RS",
+    "ca": "ES", "eu": "ES", "gl": "ES", "cy": "GB", "ko": "KR", "vi": "VN", "ms": "MY", "he": "IL", "fa": "IR", "hi": "IN", "ar": "",
+}  # fmt: skip
 _READ = 30_000  # characters from either end of the page
 
 
@@ -68,9 +75,11 @@ def _hints(document: Document, site: str, text: str, wording: Wording) -> dict[s
     add([region for end in endings if 3 < len(end) < 25 and (region := wording.countries.get(key(end)))], 1)
     declared = (document.tree.root and document.tree.root.attributes.get("lang")) or ""
     add([_region_of(declared[3:])], 0.3 if declared[3:].upper() == "US" else 1.5)  # editors write en-US everywhere
+    codes = Counter(len(code) for code in _CODE_BEFORE_TOWN.findall(text))
     lang = document.lang or wording.language_of(text[:3000])
-    for place, region in enumerate(wording.regions.get(lang) or [_region_of(lang)]):
-        add([region], 0.8 / (place + 1))
+    for place, region in enumerate(wording.regions.get(lang) or [_region_of(_COUNTRY_OF_LANGUAGE.get(lang, lang))]):
+        fits = codes[4 if region in _FOUR_DIGITS else 5] / (codes.total() or 1)
+        add([region], 0.8 / (place + 1) + 0.7 * fits * (lang != "en"))
     return hints
 
 

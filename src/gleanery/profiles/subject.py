@@ -1,6 +1,7 @@
 """The one business or person that a page is about, told from the site's template."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -41,7 +42,8 @@ def find_subject(
         return None
     first = next((at for at in contacts if not pieces[at].in_prose and pieces[at].kind != "website"), contacts[0])
     judge = _Judge(layout, stated, [pieces[at] for at in contacts[:20]])
-    scored = [(judge.reasons(pieces[at], first - at), at) for at in own if pieces[at].kind == "text"]
+    known = {"not in the template": 0.4} if any(template) else {}
+    scored = [(judge.reasons(pieces[at], first - at) | known, at) for at in own if pieces[at].kind == "text"]
     if not scored:
         return None
     reasons, at = max(scored, key=lambda entry: (sum(entry[0].values()), -entry[1]))
@@ -67,6 +69,7 @@ class _Judge:
         title = layout.document.title[:300]
         parts = [part for part in _TITLE_PARTS.split(title) if key(part) not in self._site.names] or [title]
         self._title, self._title_parts = set(tokens(" ".join(parts))), set(map(key, parts))
+        self._counts = Counter(key(piece.text) for piece in layout.pieces if piece.kind == "text")
         self._places = key(" ".join(piece.text for piece in contacts if piece.kind == "address"))
 
     def reasons(self, piece: Piece, distance: int) -> dict[str, float]:
@@ -85,12 +88,22 @@ class _Judge:
             "echoed": 0.4
             * (bool(frame.weight or is_titled or 0 < distance <= 3) and is_echoed(piece.text, self._contacts)),
             "before the contacts": 0.5 if 0 < distance <= 3 else 0.2 * (distance > 0),
+            "repeated": 0.15 * min(self._counts[name] - 1, 3),
             "shape": 2 * (reading.shape - 1),
-            "generic": -2.0 * (bool(reading.generic) or (not is_named and self._is_about_many(piece.text))),
+            "generic": -2.0
+            * (
+                bool(reading.generic)
+                or (not is_named and self._is_notice(piece))
+                or (not is_named and self._is_about_many(piece.text))
+            ),
             "other": -0.8 * (piece.field not in ("", "name") or piece.label == piece.text),
-            "place": -0.6 * (not reading.business and name in self._places),
+            "place": -1.0 * (reading.is_place or (not reading.business and name in self._places)),
             "site": -1.0 * (name in self._site.names) - 0.4 * bool(frame.link) - 0.4 * (frame.zone == "aside"),
         }
+
+    def _is_notice(self, piece: Piece) -> bool:
+        """Of an event or a vacancy."""
+        return tokens(piece.text)[-1] in self._wording.events or (piece.reading.has_role and not piece.reading.business)
 
     def _is_about_many(self, text: str) -> bool:
         return self._wording.directories.occur_in(text) and not self._wording.organisations.occur_in(text)
@@ -143,9 +156,14 @@ def _is_profile(name: Piece, members: list[Piece], reasons: dict[str, float]) ->
     kinds = {piece.kind for piece in members if piece.field not in ("link", "place")} & CONTACTS
     is_named = max(name.reading.business, name.reading.person) >= 0.7 or reasons["stated"] or reasons["marked as name"]
     is_labelled = any(piece.label and not piece.in_prose for piece in members if piece.kind in CONTACTS - {"website"})
-    is_close = any(abs(piece.line - name.line) <= NEAR for piece in members if piece.kind in CONTACTS - {"website"})
+    stated = [
+        piece
+        for piece in members
+        if piece.kind in CONTACTS - {"website"} and (not piece.in_prose or name.reading.person >= 0.8)
+    ]
+    is_close = any(abs(piece.line - name.line) <= NEAR for piece in stated)
     return (
-        bool(kinds - {"website"})
+        bool(stated and kinds - {"website"})
         and (is_close or bool(reasons["in the title"] and len(kinds) + is_labelled > 1))
         and len(kinds) + bool(is_named or reasons["echoed"] or is_labelled) >= 2
     )

@@ -60,7 +60,10 @@ class Wording:
         self.given_names, self.particles, self.premises = map(self._words, ("given_names", "particles", "premises"))
         self.sections, self.directories, self.events = map(self._words, ("sections", "directories", "events"))
         self.actions, self.details, self.next, self.months = map(self._words, ("actions", "details", "next", "months"))
-        self.surnames = self._words("surnames")
+        self.surnames, self.sponsored = self._words("surnames"), self._words("sponsored")
+        framing = self.choice("framing")
+        self.framing = re.compile(rf"^{framing}:? (?=\w)|[ :|–-]+{framing}$", re.IGNORECASE)
+        self.states = Words(state for state in self._lists["states"] if len(state) > 3)
         self.related, self.loading = (re.compile(rf"\b{self.choice(name)}\b") for name in ("related", "loading"))
 
     def _add(self, lang: str) -> None:
