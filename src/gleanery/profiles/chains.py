@@ -137,7 +137,7 @@ def _strays(
 
 def _own_signals(piece: Piece) -> dict[str, float]:
     reading, frame = piece.reading, piece.frame
-    marked = "" if piece.label == piece.text else piece.field or frame.hint
+    marked = piece.marked
     return {
         "stands out": frame.weight + 0.2 * bool(frame.link),
         "marked as name": marked in ("name", "name_part"),
@@ -166,6 +166,11 @@ def _judge(
         {contact_kind(pieces[at]) for at in range(one.start, one.end) if worth[at] and at != one.name}
         for one in records
     ]
+    for record, kinds in zip(records, contacts, strict=True):
+        if not pieces[record.name].reading.person:
+            kinds.discard("role")
+    # A card may repeat its name and number, as in a form for sharing it.
+    echoes = {after.name for before, after in pairwise(records) if _repeats(after, before, pieces)}
     filled = [record for record, kinds in zip(records, contacts, strict=True) if kinds]
     sums: dict[str, float] = dict.fromkeys(WEIGHTS, 0.0)
     sample = filled[:: len(filled) // 60 + 1]
@@ -177,6 +182,7 @@ def _judge(
     held = sum(
         pieces[one.name].reading.shape * sum(map(WORTH.__getitem__, kinds))
         for one, kinds in zip(records, contacts, strict=True)
+        if one.name not in echoes
     )
     sums["irregular"] = rule.startswith(_IRREGULAR)
     return Chain(rule, records, contacts, sums, held * math.exp(_weighed(sums)))
@@ -209,15 +215,26 @@ def _holds_several(members: Sequence[Piece]) -> bool:
     """Whether contacts start over after another text that could be a name."""
     earlier: set[str] = set()
     recent: set[str] = set()
+    seen: set[str] = set()
     for piece in members:
         if piece.kind == "text" and piece.row >= 0 and not piece.reading.generic and not piece.label and recent:
             if piece.frame.weight or piece.row == 0 or piece.reading.business or piece.reading.person > 0.5:
                 earlier, recent = earlier | recent, set()
-        elif piece.kind in ("phone", "email", "address") and not piece.in_prose:
+        elif piece.kind in ("phone", "email", "address") and not piece.in_prose and piece.text not in seen:
+            seen.add(piece.text)
             if piece.kind in earlier and (piece.kind != "address" or len(earlier) > 1):
                 return True
             recent.add(piece.kind)
     return False
+
+
+def _repeats(record: Record, before: Record, pieces: Sequence[Piece]) -> bool:
+    if pieces[record.name].text != pieces[before.name].text:
+        return False
+    own, earlier = (
+        {piece.text for piece in pieces[one.start : one.end] if piece.kind in CONTACTS} for one in (record, before)
+    )
+    return bool(earlier) and (own <= earlier or earlier <= own)
 
 
 def _repetition(records: list[Record], pieces: Sequence[Piece]) -> float:

@@ -80,7 +80,7 @@ def distinct(profiles: Iterable[Profile]) -> list[Profile]:
         identity = (name, key(profile.address or ""), numbers, frozenset(profile.emails))
         identity += () if numbers else (profile.detail_page, *profile.other.values())
         first = exact.get(identity) or latest.get(name)
-        if first and (identity in exact or _is_part(profile, first) or _is_part(first, profile)):
+        if first and (identity in exact or _is_reprint(profile, first)):
             fill(first, profile)
         else:
             kept.append(profile)
@@ -88,12 +88,13 @@ def distinct(profiles: Iterable[Profile]) -> list[Profile]:
     return kept
 
 
-def _is_part(part: Profile, whole: Profile) -> bool:
-    is_other_entry = part.detail_page and whole.detail_page and part.detail_page != whole.detail_page
+def _is_reprint(a: Profile, b: Profile) -> bool:
+    """Of two namesakes, one has only what the other has too."""
+    values = [{*endings(one), *one.emails} for one in (a, b)]
+    places = [set(tokens(one.address or "")) for one in (a, b)]
     return (
-        endings(part) <= endings(whole)
-        and set(part.emails) <= set(whole.emails)
-        and key(part.address or "") in key(whole.address or "")
-        and all(whole.other.get(label) == value for label, value in part.other.items())
-        and not is_other_entry
+        all(x <= y or y <= x for x, y in (values, places))
+        and (bool(values[0] & values[1] or places[0] & places[1]) or not (has_contact(a) and has_contact(b)))
+        and all(b.other.get(label, value) == value for label, value in a.other.items())
+        and (a.detail_page == b.detail_page or not (a.detail_page and b.detail_page))
     )

@@ -10,6 +10,7 @@ from gleanery.profiles.combining import distinct
 from gleanery.profiles.fields import read_fields
 from gleanery.profiles.layout import Layout
 from gleanery.profiles.listing import Lists, find_lists
+from gleanery.profiles.location import mark_by_position
 from gleanery.profiles.persons import settle_types
 from gleanery.profiles.pieces import Piece
 from gleanery.profiles.records import Record
@@ -65,7 +66,11 @@ def _subject(layout: Layout, template: Sequence[float], stated: Stated, lists: L
         return None
     name, first = subject.name, layout.pieces[records[0].name]
     if is_own:
-        return subject if name.reading.person >= 0.8 or name.reading.business or any(template) else None
+        return (
+            subject
+            if name.reading.person >= 0.8 or name.reading.business or any(template) or name.text == first.text
+            else None
+        )
     before = [piece for piece in subject.members if name.line <= piece.line < first.line and not piece.in_prose]
     heads = layout.pieces[max(records[0].start - 4, 0) : records[0].name]
     is_beside = first.frame.zone == "aside" or any(layout.wording.related.search(one.text.lower()) for one in heads)
@@ -104,6 +109,7 @@ def _listed(records: list[Record], layout: Layout) -> list[tuple[int, Profile]]:
     pieces = layout.pieces
     counts = Counter(text for record in records for text in {piece.text for piece in pieces[record.start : record.end]})
     common = {text for text, count in counts.items() if count > max(2, len(records) / 4)}
+    mark_by_position([pieces[one.start : one.end] for one in records], [pieces[one.name] for one in records])
     signal, profiles = f"record of the chain {pieces[records[0].name].frame.described()}", []
     for record in records:
         members = [

@@ -19,15 +19,19 @@ CELL_LINES = 30  # a longer cell lays out the page
 class Grids:
     headers: dict[Frame, str]  # by cell
     header_cells: set[Frame]
+    keys: set[Frame]  # cells and terms that label the value beside them
 
 
 def read_grids(frames: Frames, document: Document, wording: Wording) -> Grids:
     """Sets the column of each cell's frame."""
     tables: dict[Frame, dict[Frame, list[Frame]]] = defaultdict(lambda: defaultdict(list))
+    terms: dict[Frame, list[Frame]] = defaultdict(list)
     for frame in frames.by_element.values():
         if frame.element.tag in ("td", "th") and (row := frame.parent) and row.parent and row.parent.parent:
             tables[row.parent.parent][row].append(frame)
-    grids = Grids({}, set())
+        elif frame.element.tag == "dt" and frame.parent:
+            terms[frame.parent].append(frame)
+    grids = Grids({}, set(), set())
     for rows in tables.values():
         taken: dict[int, int] = {}
         titles: dict[int, str] = {}
@@ -47,6 +51,15 @@ def read_grids(frames: Frames, document: Document, wording: Wording) -> Grids:
                 grids.header_cells.update(cells)
             elif titles and len(columns) > 1:
                 grids.headers |= {cell: titles[cell.column] for cell in cells if cell.column in titles}
+    firsts = ([cells[0] for cells in rows.values() if len(cells) == 2] for rows in tables.values())
+    for heads in (*firsts, *terms.values()):
+        texts = {head: text for head in heads if head.lines == 1 and len(text := document.lines[head.first].text) < 40}
+        known = [head for head, text in texts.items() if wording.label(text)]
+        if len(known) >= max(2, len(heads) / 4):
+            look = (known[-1].element.tag, known[-1].marks, known[-1].children)
+            is_like_names = look == ("td", look[1], 0) and not texts[known[-1]].endswith(":")
+            alike = [head for head in texts if (head.element.tag, head.marks, head.children) == look]
+            grids.keys.update(known if is_like_names else alike)
     return grids
 
 

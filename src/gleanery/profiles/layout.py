@@ -66,6 +66,10 @@ class Layout:
             if frame.cell in self._grids.header_cells:
                 self._add(Part(text, "label"), frame, number, row if place == 0 else -1)
                 continue
+            if frame.block in self._grids.keys or frame.cell in self._grids.keys:
+                text = text.rstrip(" :：")
+                self._label = self._add(Part(text, "label", text, self.splitter.field_of(text)), frame, number, row)
+                continue
             label, field = self._announced(frame, number)
             has_colon = place + 1 < len(stretches) and stretches[place + 1][0][0] in ":："
             for part in self.splitter.split(text + ":" * has_colon, field, self.region):
@@ -134,7 +138,12 @@ class Layout:
         """The neighbours decide what a text's own form leaves open."""
         pieces, postal = self.pieces, self.splitter.postal
         for at, piece in enumerate(pieces):
-            if piece.kind in ("text", "prose") and piece.frame.hint == "address" and _is_numbered(piece.text):
+            if (
+                piece.kind in ("text", "prose")
+                and piece.frame.hint == "address"
+                and not piece.frame.heading
+                and (_is_numbered(piece.text) or postal.lists_places(piece.text))
+            ):
                 piece.kind = "address"
             elif piece.kind == "address" and not piece.field and postal.is_weak(piece.text):
                 around = (*pieces[max(at - 2, 0) : at], *pieces[at + 1 : at + 3])

@@ -89,11 +89,7 @@ def _objection(chain: Chain, layout: Layout, is_later: bool) -> str:
         return "its texts do not look like names"
     members = [pieces[record.start : record.end] for record, _ in filled]
     sizes = sorted(map(len, members))
-    if (
-        len(sizes) <= FEW
-        and sizes[-1] > max(LONG, 3 * sizes[(len(sizes) - 1) // 2])
-        or (len(sizes) <= FEW and sizes[0] > 2 * LONG)
-    ):
+    if len(sizes) <= FEW and sizes[-1] > max(LONG, 4 * sizes[0]) or (len(sizes) <= FEW and sizes[0] > 2 * LONG):
         return "its records are sections of the page"
     if len(filled) <= FEW and (
         chain.signals["generic"] > 0.7
@@ -116,6 +112,12 @@ def _objection(chain: Chain, layout: Layout, is_later: bool) -> str:
     )
     if not (is_staff or is_linked) and (located < 2 or (located < 8 and located < 0.3 * len(chain.records))):
         return "too few records have a phone, an e-mail or an address"
+    if (
+        located < 8
+        and len(filled) < 0.7 * len(chain.records)
+        and fmean(pieces[one.name].label == pieces[one.name].text for one in chain.records) > 0.5
+    ):
+        return "its texts are labels"
     values = {piece.text for record in members for piece in record if piece.kind in ("address", *_DIRECT)}
     is_dated = fmean(any(_is_dated(piece, wording) for piece in record) for record in members[:40]) > 0.7
     is_named = max(persons, businesses) >= 0.5 and not any(

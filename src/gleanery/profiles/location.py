@@ -1,5 +1,6 @@
 """A record's address, put together from the pieces around those that are plainly one."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -10,6 +11,7 @@ from gleanery.profiles.wording import tokens
 
 MAX_PARTS = 9
 MAX_BETWEEN = 4  # lines of plain text between a street and its postcode
+MAX_LINE = 140  # characters
 REACH = 16  # pieces
 
 
@@ -37,9 +39,42 @@ def address_pieces(members: Sequence[Piece], name: Piece, layout: Layout) -> lis
 
 def _is_marked(piece: Piece, postal: Postal) -> bool:
     """Without a number: "Mill Lane", or any text in an element for addresses."""
-    if piece.kind != "text" or piece.label or piece.reading.business:
+    if piece.kind != "text" or piece.label or piece.reading.business == 1 or piece.reading.generic:
         return False
-    return piece.frame.hint == "address" or (len(piece.text) < 60 and postal.has_street(piece.text))
+    is_street = len(piece.text) < 60 and not piece.reading.business and postal.has_street(piece.text)
+    return piece.frame.hint == "address" or is_street or postal.lists_places(piece.text)
+
+
+def mark_by_position(records: Sequence[Sequence[Piece]], names: Sequence[Piece]) -> None:
+    """Where the other records of a list have their address, a text is an address whatever its form."""
+
+    def slot(piece: Piece, name: Piece) -> tuple[object, ...]:
+        return (
+            piece.frame.block_chain,
+            piece.frame.style,
+            piece.frame.block.ordinal - name.frame.block.ordinal,
+            piece.line - name.line,
+        )
+
+    openers: Counter[tuple[object, ...]] = Counter()
+    others: dict[tuple[object, ...], list[Piece]] = defaultdict(list)
+    for members, name in zip(records, names, strict=True):
+        if first := next((piece for piece in members if piece.kind == "address" and not piece.in_prose), None):
+            openers[slot(first, name)] += 1
+            continue
+        for piece in members:
+            if (
+                piece is not name
+                and _is_plain(piece, MAX_LINE)
+                and piece.reading.shape > 0.5
+                and piece.reading.person < 0.8
+                and not piece.reading.generic
+            ):
+                others[slot(piece, name)].append(piece)
+    for place, count in openers.items():
+        if count >= max(2, len(others[place]) / 2):
+            for piece in others[place]:
+                piece.kind = "address"
 
 
 def _lines_after(first: Piece, following: list[Piece], postal: Postal) -> list[Piece]:
@@ -48,14 +83,21 @@ def _lines_after(first: Piece, following: list[Piece], postal: Postal) -> list[P
     for piece in following:
         if piece.kind == "address" and not piece.in_prose:
             is_street, is_postcode = postal.has_street(piece.text), postal.has_postcode(piece.text)
-            is_column = piece.field == "place" and bool(piece.label)
+            is_column = (
+                piece.field == "place" and bool(piece.label) and (len(found) > 1 or not has_postcode or not has_street)
+            )
+            is_column = is_column and not (has_postcode and has_street and not found[-1].label)
+            # What looked like a postcode and a town was a house number and a street.
+            has_postcode &= not (
+                len(found) == 1 and postal.is_weak(first.text) and is_postcode and not postal.is_weak(piece.text)
+            )
             starts_over = (
                 has_postcode and (is_postcode or has_street) and not is_column and not postal.is_region(piece.text)
             )
             if (
                 starts_over
                 or not (is_adjacent or is_column or not has_street)
-                or any(piece.text in one.text for one in found)
+                or any(piece.text == one.text or (len(piece.text) > 15 and piece.text in one.text) for one in found)
             ):
                 break
             found += [*waiting, piece] if _hang_together([found[-1], *waiting, piece]) else [piece]
@@ -78,15 +120,15 @@ def _lines_after(first: Piece, following: list[Piece], postal: Postal) -> list[P
             postal.is_region(piece.text)
             or piece.frame.hint == "address"
             or is_code
-            or (is_town and piece.kind == "text" and "," not in found[-1].text)
+            or (is_town and piece.kind == "text" and ("," not in found[-1].text or (piece.gap % 1 and not is_adjacent)))
         ):
             break
         found.append(piece)
     return found
 
 
-def _is_plain(piece: Piece) -> bool:
-    is_short = piece.kind in ("text", "prose") and len(piece.text) < 50 and not piece.frame.heading
+def _is_plain(piece: Piece, longest: int = 50) -> bool:
+    is_short = piece.kind in ("text", "prose") and len(piece.text) < longest and not piece.frame.heading
     return (
         is_short
         and piece.label != piece.text
@@ -110,9 +152,15 @@ def _lines_before(before: Sequence[Piece], found: list[Piece], name: Piece, layo
     """A building or a street without a number, and the village between it and the postcode."""
     postal, wording = layout.splitter.postal, layout.wording
     candidates: list[Piece] = []
-    for piece in reversed(before[-MAX_BETWEEN - 1 :]):
+    for piece in reversed(before[-MAX_PARTS:]):
+        if len(candidates) > MAX_BETWEEN and piece.line != found[0].line:
+            break
         is_other = piece.reading.generic or piece.reading.person >= 0.8 or piece.reading.business == 1
-        if piece is name or not _is_plain(piece) or (is_other and not postal.has_street(piece.text)):
+        if (
+            piece is name
+            or not _is_plain(piece, MAX_LINE if piece.line == found[0].line else 50)
+            or (is_other and not postal.has_street(piece.text))
+        ):
             break
         candidates.insert(0, piece)
     lacks_street = not any(postal.has_street(piece.text) for piece in found)
@@ -124,7 +172,14 @@ def _lines_before(before: Sequence[Piece], found: list[Piece], name: Piece, layo
             piece.kind == "text" and any(map(str.isdigit, piece.text))
         )
         is_marked = piece.field == "address" or (piece.frame.hint == "address" and name.frame.hint != "address")
-        if is_premises or is_marked or is_street or (lacks_street and not wording.trades.occur_in(piece.text)):
+        is_in_line = piece.line == found[0].line != name.line and piece.reading.shape > 0.7
+        if (
+            is_premises
+            or is_marked
+            or is_street
+            or (is_in_line and not wording.trades.occur_in(piece.text))
+            or (lacks_street and not wording.trades.occur_in(piece.text))
+        ):
             return candidates[place:]
     return []
 

@@ -44,6 +44,12 @@ class Piece:
     reading: Reading = Reading()
     gap: float = 0  # how deep the element is that also holds the piece before; finer within a block
 
+    @property
+    def marked(self) -> str:
+        """The field that its label or its class announces. A "title" that names a business is a name."""
+        field = "" if self.label == self.text else self.field or self.frame.hint
+        return "name" if field == "role" and self.reading.business and not self.reading.has_role else field
+
 
 class Part(NamedTuple):
     text: str
@@ -65,7 +71,7 @@ class Splitter:
         text = text.lstrip(EDGES)
         if not text:
             return ()
-        if len(text) < 30 and text[-1] not in ":：" and not text[-1].isdigit():
+        if len(text) < 30 and text[-1] not in ":：":
             if (announced := self.wording.label(text)) not in ("", "number") and field in (
                 "",
                 announced,
@@ -75,7 +81,7 @@ class Splitter:
             if key(text) in self.wording.actions:
                 return (Part(text, "action"),)
         parts, following, label = [], [], ""
-        if (found := _LABEL.match(text)) and len(tokens(found[1])) <= 5 and not found[1][-1].isdigit():
+        if (found := _LABEL.match(text)) and len(tokens(found[1])) <= 5 and not found[1][-2:].isdigit():
             label, text = found[1], text[found.end() :]
             field = self.field_of(label)
             is_known = self.wording.label(label) or len(label) == 1 or field in PHONE_FIELDS

@@ -28,6 +28,7 @@ class Postal:
             rf"|{_NUMBER}(?: bis| ter)?,? (?!a[mn] |i[mn] |zu|auf ){before}\.? {_WORD}"
             rf"|{before}(?:\. ?| |(?<=/))(?:{_WORD},? ){{1,5}}(?:n[º°o.]+ ?)?{_NUMBER}(?=$|[,;|(]| [-–\d|(]| [a-z]\b)"
             rf"|(?:{_WORD} )?[\w-]{{0,30}}?{endings}(?:\. ?| ){_NUMBER}\b"
+            rf"|(?:\d{{1,3}}(?:st|nd|rd|th)? ?|g(?=/)|ground ){wording.choice('floors')}\b"
             rf"|{wording.choice('streets_before_number')}\.? #?\d{{1,6}}[a-z]?(?=$|[,;]| [-–\d]))"
         )
         self._unspaced = re.compile(rf"{wording.choice('street_signs')}.{{0,20}}?\d ?{wording.choice('number_signs')}")
@@ -37,7 +38,7 @@ class Postal:
             rf"(?:, ?| |^)(?P<state>(?:(?:New|North|South|West|Rhode) )?[A-Z][A-Za-z]{{1,13}})\.?,? (?P<code>\d{{5}}(?:-\d{{4}})?|\d{{4}})(?![\w-]| \d\d\b)"
         )
         self._code_town = re.compile(
-            rf"(?:^|(?<=[,|·•–-] )|(?<=[^\W\d] )|(?<=\d ))(?P<code>{_BEFORE_TOWN}) (?P<city>{_TOWN})(?=$|[,(|])"
+            rf"(?:^|(?<=[,|·•–-] )|(?<=[^\W\d] )(?!\d{{4}} [A-Z][a-z])|(?<=\d ))(?P<code>{_BEFORE_TOWN}) (?P<city>{_TOWN})(?=$|[,(|])"
         )
         self._town_code = re.compile(rf"(?P<city>{_TOWN}?)[ ,–-]+(?P<code>\d{{4,6}}|\d{{3}} \d{{3}})\.?$")
         self._postcode = re.compile(_PLAIN_POSTCODE)
@@ -97,6 +98,11 @@ class Postal:
     def may_be_town(self, text: str) -> bool:
         """After a street: a town and a postcode of any form."""
         return len(text) < 60 and bool(self._town_code.match(text.rpartition(", ")[2]) or _CODE_FIRST.match(text))
+
+    def lists_places(self, text: str) -> bool:
+        """As in "Mock Tower, Sampleton": a street or a building, and after a comma more."""
+        *places, _ = text[:MAX_ADDRESS].split(", ")
+        return any(self.has_street(place) or self._wording.premises.occur_in(place) for place in places)
 
     def is_town(self, text: str) -> bool:
         """With its state or country."""

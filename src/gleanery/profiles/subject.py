@@ -76,7 +76,7 @@ class _Judge:
         """`distance` counts the pieces up to the first contact."""
         reading, frame, name = piece.reading, piece.frame, key(trimmed(piece.text))
         words = set(tokens(piece.text))
-        marked = "" if piece.label == piece.text else piece.field or frame.hint
+        marked = piece.marked
         is_titled = len(words & self._title) >= 0.6 * len(words)
         is_named = reading.business == 1 or reading.person >= 0.8
         return {
@@ -96,7 +96,7 @@ class _Judge:
                 or (not is_named and self._is_notice(piece))
                 or (not is_named and self._is_about_many(piece.text))
             ),
-            "other": -0.8 * (piece.field not in ("", "name") or piece.label == piece.text),
+            "other": -0.8 * (bool(piece.field and marked != "name") or piece.label == piece.text),
             "place": -1.0 * (reading.is_place or (not reading.business and name in self._places)),
             "site": -1.0 * (name in self._site.names) - 0.4 * bool(frame.link) - 0.4 * (frame.zone == "aside"),
         }

@@ -95,7 +95,7 @@ class Wording:
 
     def label(self, text: str) -> str:
         """The field that exactly this label announces, if any."""
-        return self._labels.get(key(text), "")
+        return self._labels.get(key(text).rstrip("12"), "")
 
     def _field_in(self, label: str) -> str:
         """The field of a label that may have further words, like "Office phone"."""
