@@ -18,11 +18,11 @@ from gleanery.cli import (
     migrate,
     page,
     patterns,
+    profiles,
     quality,
     review,
     search,
     site,
-    profiles,
     thesaurus,
 )
 from gleanery.cli.output import complain

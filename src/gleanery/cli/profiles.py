@@ -1,5 +1,6 @@
 """gleanery profiles"""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -123,7 +124,7 @@ def _write_profile(profile: "Profile", show_sources: bool) -> None:
 
     write_line()
     write_line((profile.name, "bold green"), (" (person)" * (profile.type == "person"), "dim"), indent=2)
-    values = {
+    values: dict[str, Sequence[str | None]] = {
         "Role": [profile.role],
         "Category": [profile.category],
         "Concepts": [f"{concept.label} <{concept.iri}>" for concept in profile.concepts],

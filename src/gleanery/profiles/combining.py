@@ -77,8 +77,8 @@ def distinct(profiles: Iterable[Profile]) -> list[Profile]:
     latest: dict[str, Profile] = {}
     for profile in profiles:
         name, numbers = key(profile.name), endings(profile)
-        identity = (name, key(profile.address or ""), numbers, frozenset(profile.emails))
-        identity += () if numbers else (profile.detail_page, *profile.other.values())
+        rest = () if numbers else (profile.detail_page, *profile.other.values())
+        identity = (name, key(profile.address or ""), numbers, frozenset(profile.emails), rest)
         first = exact.get(identity) or latest.get(name)
         if first and (identity in exact or _is_reprint(profile, first)):
             fill(first, profile)

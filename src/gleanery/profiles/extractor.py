@@ -14,9 +14,9 @@ from gleanery.profiles.extraction import read_page
 from gleanery.profiles.layout import Layout
 from gleanery.profiles.merging import merge_profiles
 from gleanery.profiles.onward import further_pages
-from gleanery.profiles.pieces import Splitter
 from gleanery.profiles.region import checked_region
 from gleanery.profiles.scripted import ADVICE, needs_javascript
+from gleanery.profiles.splitting import Splitter
 from gleanery.search import LocalIndex, Query, Searcher
 from gleanery.search.registry import Engines
 from gleanery.text.words import words

@@ -3,12 +3,12 @@
 from collections.abc import Container, Sequence
 
 from gleanery.profiles.answer import Profile
-from gleanery.profiles.chains import is_echoed
 from gleanery.profiles.combining import add_email, add_printed
 from gleanery.profiles.layout import Layout
 from gleanery.profiles.location import address_pieces, joined
 from gleanery.profiles.names import trimmed
-from gleanery.profiles.pieces import Piece
+from gleanery.profiles.pieces import WORDS, Piece
+from gleanery.profiles.scoring import is_echoed
 from gleanery.profiles.site import domain_of, is_platform
 from gleanery.profiles.wording import key
 
@@ -40,13 +40,9 @@ def read_fields(name: Piece, members: Sequence[Piece], layout: Layout, common: C
     profile.website = _website(name, members, layout)
     profile.detail_page = _detail_page(name, members, layout)
     used = {*parts, *located}
-    rest = [
-        piece
-        for piece in members
-        if piece not in used and piece.kind in ("text", "prose") and piece.label != piece.text
-    ]
+    rest = [piece for piece in members if piece not in used and piece.kind in WORDS and not piece.is_label]
     _read_labelled(profile, rest, name)
-    if name.label != name.text and layout.wording.roles.occur_in(name.label) and name.reading.person:
+    if not name.is_label and layout.wording.roles.occur_in(name.label) and name.reading.person:
         profile.role = profile.role or name.label
     near = set(members[max(place - NEAR_NAME, 0) : place + NEAR_NAME])
     _read_unlabelled(profile, [piece for piece in rest if not piece.label or piece.label == name.text], near, common)
@@ -113,9 +109,9 @@ def _read_unlabelled(profile: Profile, pieces: list[Piece], near: Container[Piec
             and (hint == "category" or reading.generic == "category" or is_shared_trade)
         ):
             profile.category = piece.text
-        elif is_short and not profile.role and (hint == "role" or (reading.has_role and reading.person < 0.8)):
+        elif is_short and not profile.role and (hint == "role" or (reading.has_role and not reading.is_person)):
             profile.role = piece.text
-        elif is_short and not profile.contact_person and reading.person >= 0.8 and key(piece.text) != key(profile.name):
+        elif is_short and not profile.contact_person and reading.is_person and key(piece.text) != key(profile.name):
             profile.contact_person = trimmed(piece.text)
         elif piece.text not in common and not piece.frame.heading and piece.text != profile.name:
             texts.append(piece)

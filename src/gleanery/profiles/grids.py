@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import groupby
 
 from gleanery.profiles.markup import Frame, Frames
@@ -12,55 +11,66 @@ from gleanery.web import Document
 
 MAX_SPAN = 50
 HEADER_WITHIN_ROWS = 3
-CELL_LINES = 30  # a longer cell lays out the page
 
 
-@dataclass(slots=True)
 class Grids:
-    headers: dict[Frame, str]  # by cell
-    header_cells: set[Frame]
-    keys: set[Frame]  # cells and terms that label the value beside them
+    """Making it sets the column of each cell's frame."""
 
+    def __init__(self, frames: Frames, document: Document, wording: Wording) -> None:
+        self.headers: dict[Frame, str] = {}  # by cell
+        self.header_cells: set[Frame] = set()
+        self.keys: set[Frame] = set()  # cells and terms that label the value beside them
+        self._lines, self._wording = document.lines, wording
+        tables: dict[Frame, dict[Frame, list[Frame]]] = defaultdict(lambda: defaultdict(list))
+        terms: dict[Frame, list[Frame]] = defaultdict(list)
+        for element, frame in frames.items():
+            if element.tag in ("td", "th") and (row := frame.parent) and row.parent and row.parent.parent:
+                tables[row.parent.parent][row].append(frame)
+            elif element.tag == "dt" and frame.parent:
+                terms[frame.parent].append(frame)
+        for rows in tables.values():
+            self._read_table(rows)
+            self._find_keys([cells[0] for cells in rows.values() if len(cells) == 2])
+        for heads in terms.values():
+            self._find_keys(heads)
 
-def read_grids(frames: Frames, document: Document, wording: Wording) -> Grids:
-    """Sets the column of each cell's frame."""
-    tables: dict[Frame, dict[Frame, list[Frame]]] = defaultdict(lambda: defaultdict(list))
-    terms: dict[Frame, list[Frame]] = defaultdict(list)
-    for frame in frames.by_element.values():
-        if frame.element.tag in ("td", "th") and (row := frame.parent) and row.parent and row.parent.parent:
-            tables[row.parent.parent][row].append(frame)
-        elif frame.element.tag == "dt" and frame.parent:
-            terms[frame.parent].append(frame)
-    grids = Grids({}, set(), set())
-    for rows in tables.values():
+    def _read_table(self, rows: dict[Frame, list[Frame]]) -> None:
         taken: dict[int, int] = {}
         titles: dict[int, str] = {}
         for number, (row, cells) in enumerate(rows.items()):
             columns = dict(_columns(row, number, taken))
             for cell in cells:
                 cell.column = columns.get(cell.element.node.mem_id, 0)
-            texts = [
-                " ".join(line.text for line in document.lines[c.first : c.last + 1]) for c in cells if c.lines <= 3
-            ]
-            if (
-                len(texts) == len(cells) > 1
-                and (titles or number < HEADER_WITHIN_ROWS)
-                and _is_header(row, texts, wording)
-            ):
+            if (titles or number < HEADER_WITHIN_ROWS) and (texts := self._header_texts(row, cells)):
                 titles = {cell.column: text.rstrip(": ") for cell, text in zip(cells, texts, strict=True)}
-                grids.header_cells.update(cells)
+                self.header_cells.update(cells)
             elif titles and len(columns) > 1:
-                grids.headers |= {cell: titles[cell.column] for cell in cells if cell.column in titles}
-    firsts = ([cells[0] for cells in rows.values() if len(cells) == 2] for rows in tables.values())
-    for heads in (*firsts, *terms.values()):
-        texts = {head: text for head in heads if head.lines == 1 and len(text := document.lines[head.first].text) < 40}
-        known = [head for head, text in texts.items() if wording.label(text)]
+                self.headers |= {cell: titles[cell.column] for cell in cells if cell.column in titles}
+
+    def _header_texts(self, row: Frame, cells: list[Frame]) -> list[str]:
+        """Empty unless the row is a header."""
+        if len(cells) < 2 or any(cell.lines > 3 for cell in cells):
+            return []
+        texts = [" ".join(line.text for line in self._lines[cell.first : cell.last + 1]) for cell in cells]
+        if any(len(text) > 60 or "@" in text or sum(map(str.isdigit, text)) > 4 for text in texts):
+            return []
+        is_declared = bool(row.parent and row.parent.element.tag == "thead")
+        is_marked = all(cell.element.tag == "th" for cell in cells) and any(map(self._wording.field_in, texts))
+        is_known = sum(bool(self._wording.label(text)) for text in texts) >= max(2, len(texts) / 3)
+        return texts if is_declared or is_marked or is_known else []
+
+    def _find_keys(self, heads: list[Frame]) -> None:
+        """Where some of them are known labels, so are the others of that look, unless it is no look at all."""
+        texts = {head: text for head in heads if head.lines == 1 and len(text := self._lines[head.first].text) < 40}
+        known = [head for head, text in texts.items() if self._wording.label(text)]
         if len(known) >= max(2, len(heads) / 4):
-            look = (known[-1].element.tag, known[-1].marks, known[-1].children)
-            is_like_names = look == ("td", look[1], 0) and not texts[known[-1]].endswith(":")
-            alike = [head for head in texts if (head.element.tag, head.marks, head.children) == look]
-            grids.keys.update(known if is_like_names else alike)
-    return grids
+            model = known[-1]
+            is_plain = model.element.tag == "td" and not model.children and not texts[model].endswith(":")
+            self.keys.update(known if is_plain else (head for head in texts if _look(head) == _look(model)))
+
+
+def _look(frame: Frame) -> tuple[object, ...]:
+    return frame.element.tag, frame.marks, frame.children
 
 
 def _columns(row: Frame, number: int, taken: dict[int, int]) -> Iterator[tuple[int, int]]:
@@ -80,20 +90,6 @@ def _columns(row: Frame, number: int, taken: dict[int, int]) -> Iterator[tuple[i
 
 def _span(value: str | None) -> int:
     return max(int(value), 1) if value and value.isdecimal() and len(value) < 5 else 1
-
-
-def _is_header(row: Frame, texts: list[str], wording: Wording) -> bool:
-    if any(len(text) > 60 or "@" in text or sum(map(str.isdigit, text)) > 4 for text in texts):
-        return False
-    known = sum(bool(wording.label(text)) for text in texts)
-    if row.parent and row.parent.element.tag == "thead":
-        return True
-    is_marked = not row.element.node.css_first("td")
-    return (
-        known >= max(2, len(texts) / 3)
-        or (is_marked and any(map(wording.field_in, texts)))
-        or (is_marked and known > 0)
-    )
 
 
 def read_downwards(pieces: list[Piece]) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from gleanery.profiles.layout import Layout
-from gleanery.profiles.pieces import Piece
+from gleanery.profiles.pieces import WORDS, Piece
 from gleanery.profiles.postal import Postal
 from gleanery.profiles.wording import tokens
 
@@ -39,7 +39,7 @@ def address_pieces(members: Sequence[Piece], name: Piece, layout: Layout) -> lis
 
 def _is_marked(piece: Piece, postal: Postal) -> bool:
     """Without a number: "Mill Lane", or any text in an element for addresses."""
-    if piece.kind != "text" or piece.label or piece.reading.business == 1 or piece.reading.generic:
+    if piece.kind != "text" or piece.label or piece.reading.is_legal or piece.reading.generic:
         return False
     is_street = len(piece.text) < 60 and not piece.reading.business and postal.has_street(piece.text)
     return piece.frame.hint == "address" or is_street or postal.lists_places(piece.text)
@@ -67,7 +67,7 @@ def mark_by_position(records: Sequence[Sequence[Piece]], names: Sequence[Piece])
                 piece is not name
                 and _is_plain(piece, MAX_LINE)
                 and piece.reading.shape > 0.5
-                and piece.reading.person < 0.8
+                and not piece.reading.is_person
                 and not piece.reading.generic
             ):
                 others[slot(piece, name)].append(piece)
@@ -111,16 +111,22 @@ def _lines_after(first: Piece, following: list[Piece], postal: Postal) -> list[P
         is_short = (
             len(tokens(piece.text)) <= 4
             and not piece.reading.generic
-            and piece.reading.person < 0.8
+            and not piece.reading.is_person
             and not piece.label
         )
-        is_town = not has_postcode and is_short and _is_beside(found[-1], piece) and (number == 0 or piece.gap % 1)
+        is_town = (
+            not has_postcode and is_short and _is_beside(found[-1], piece) and (number == 0 or piece.continues_block)
+        )
         is_code = not has_postcode and piece.text.replace(" ", "").replace("-", "").isdecimal()
         if not (
             postal.is_region(piece.text)
             or piece.frame.hint == "address"
             or is_code
-            or (is_town and piece.kind == "text" and ("," not in found[-1].text or (piece.gap % 1 and not is_adjacent)))
+            or (
+                is_town
+                and piece.kind == "text"
+                and ("," not in found[-1].text or (piece.continues_block and not is_adjacent))
+            )
         ):
             break
         found.append(piece)
@@ -128,20 +134,17 @@ def _lines_after(first: Piece, following: list[Piece], postal: Postal) -> list[P
 
 
 def _is_plain(piece: Piece, longest: int = 50) -> bool:
-    is_short = piece.kind in ("text", "prose") and len(piece.text) < longest and not piece.frame.heading
-    return (
-        is_short
-        and piece.label != piece.text
-        and piece.field in ("", "address", "place")
-        and not piece.reading.has_role
-    )
+    is_short = piece.kind in WORDS and len(piece.text) < longest and not piece.frame.heading
+    return is_short and not piece.is_label and piece.field in ("", "address", "place") and not piece.reading.has_role
 
 
 def _is_beside(a: Piece, b: Piece) -> bool:
     """In one paragraph, or in neighbours of one kind."""
     x, y = a.frame.block, b.frame.block
     are_cells = x.cell is not y.cell and bool(x.cell and y.cell) and not b.label
-    return b.gap % 1 > 0 or ((x.chain == y.chain or are_cells) and x.marks == y.marks and a.frame.link is b.frame.link)
+    return b.continues_block or (
+        (x.chain == y.chain or are_cells) and x.marks == y.marks and a.frame.link is b.frame.link
+    )
 
 
 def _hang_together(pieces: list[Piece]) -> bool:
@@ -155,7 +158,7 @@ def _lines_before(before: Sequence[Piece], found: list[Piece], name: Piece, layo
     for piece in reversed(before[-MAX_PARTS:]):
         if len(candidates) > MAX_BETWEEN and piece.line != found[0].line:
             break
-        is_other = piece.reading.generic or piece.reading.person >= 0.8 or piece.reading.business == 1
+        is_other = piece.reading.generic or piece.reading.is_person or piece.reading.is_legal
         if (
             piece is name
             or not _is_plain(piece, MAX_LINE if piece.line == found[0].line else 50)

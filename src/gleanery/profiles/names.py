@@ -8,24 +8,41 @@ from gleanery.profiles.wording import Wording, key, tokens
 from gleanery.text.words import UNSPACED
 
 MAX_NAME, MAX_WORDS = 140, 16
+EDGES = " ,;:|·•*>»›<«-–—/\\"
 _RANK = re.compile(r"^(?:#?\d{1,4}[.)] ?(?=\D)|#\d{1,4} )")
 _BRACKETS = re.compile(r"\([^()]*\)")
-_NO_NAME = re.compile(r"[?©@{}]|[$€£] ?\d|\d ?[€%]|\d:\d\d|\d ?[ap]\.?m\b|://|\d[./-]\d\d?[./-]\d\d")
-EDGES = " ,;:|·•*>»›<«-–—/\\"
+_NEVER = re.compile(r"[?©@{}]|[$€£] ?\d|\d(?: ?[€%]|:\d\d| ?[ap]\.?m\b|[./-]\d\d?[./-]\d\d)|://")
+_INITIAL = re.compile(r"(?:^| )[A-Z]\. ?[A-Z]")
+_BUSINESS = frozenset({"organisations", "trades"})
+_COMMON = frozenset({"roles", "sections", "directories", "labels"})
+
+Classes = list[frozenset[str]]  # for each word, the lists that have it
 
 
 class Reading(NamedTuple):
     shape: float = 0.0  # how much it looks like a name, from 0 to 1
-    business: float = 0.0
-    person: float = 0.0
+    business: float = 0.0  # 1 with a legal form, 0.7 with a word like "bakery"
+    person: float = 0.0  # 1 with a title or a degree, 0.8 with a given name, 0.2 for any few capitalised words
     generic: str = ""  # "category", "role" or "section" if it has only such words
     has_role: bool = False
     is_place: bool = False  # a country or a state
 
+    @property
+    def is_legal(self) -> bool:
+        return self.business == 1
+
+    @property
+    def is_person(self) -> bool:
+        return self.person >= 0.8
+
+
+NO_NAME = Reading()
+
 
 def trimmed(text: str) -> str:
     """A name without its rank and the marks around it."""
-    text = _RANK.sub("", text.strip(EDGES)).strip(EDGES)
+    edges = EDGES.replace("»", "").replace("«", "") if "«" in text and "»" in text else EDGES
+    text = _RANK.sub("", text.strip(edges)).strip(edges)
     return text.rstrip("([ ") if text.count("(") > text.count(")") else text
 
 
@@ -33,75 +50,67 @@ class Names:
     def __init__(self, wording: Wording) -> None:
         self._wording = wording
         self.read = lru_cache(maxsize=1 << 15)(self._read)
-        self._class_of = lru_cache(maxsize=1 << 15)(self._classify)
-
-    def _classify(self, word: str) -> frozenset[str]:
-        lists = ("legal_forms", "organisations", "trades", "roles", "sections", "particles", "given_names", "months")
-        found = {
-            name for name in (*lists, "honorifics", "degrees", "directories") if word in getattr(self._wording, name)
-        }
-        return frozenset(found | {"labels"} if self._wording.label(word) else found)
 
     def _read(self, text: str) -> Reading:
-        if len(text) > MAX_NAME or _NO_NAME.search(text):
-            return Reading()
+        if len(text) > MAX_NAME or _NEVER.search(text):
+            return NO_NAME
         text = trimmed(text)
-        words = tokens(core := _BRACKETS.sub("", text).strip() or text)
-        letters = sum(map(str.isalpha, core))
-        if letters < 2 or len(words) > MAX_WORDS or 2 * letters < sum(map(str.isdigit, core)):
-            return Reading()
-        classes = list(map(self._class_of, words))
-        present = frozenset().union(*classes)
+        text = _BRACKETS.sub("", text).strip() or text
+        words, letters = tokens(text), sum(map(str.isalpha, text))
+        if letters < 2 or not 0 < len(words) <= MAX_WORDS or 2 * letters < sum(map(str.isdigit, text)):
+            return NO_NAME
+        classes = list(map(self._wording.classes, words))
+        present = frozenset[str]().union(*classes)
         if "months" in present and any(map(str.isdecimal, words)):
-            return Reading()
+            return NO_NAME
         # Short forms like "as" and "co" are common words unless they end the name.
         forms = (word for word, one in zip(words, classes, strict=True) if "legal_forms" in one)
-        is_legal = len(words) > 1 and any(len(form) > 2 or form == words[-1] for form in forms)
-        generic = "" if is_legal else _generic(classes)
-        is_place = "".join(words) in self._wording.countries or "".join(words) in self._wording.states
-        person = 0.0 if is_legal or is_place else self._person(core, words, classes)
-        business = 1.0 if is_legal else 0.7 * (not generic and not present.isdisjoint(("organisations", "trades")))
-        return Reading(
-            self._shape(core, is_legal), business * (person < 1), person, generic, "roles" in present, is_place
-        )
+        if len(words) > 1 and any(len(form) > 2 or form == words[-1] for form in forms):
+            return Reading(self._shape(text, may_end_in_stop=True), business=1, has_role="roles" in present)
+        if not (shape := self._shape(text, may_end_in_stop=False)):
+            return Reading(has_role="roles" in present and len(words) < 10)
+        generic, is_place = _generic(classes), self._wording.is_place(text)
+        person = 0.0 if is_place else _person(text, classes)
+        business = 0.7 * (not generic and not person and not present.isdisjoint(_BUSINESS))
+        return Reading(shape, business, person, generic, "roles" in present, is_place)
 
-    def _shape(self, text: str, is_legal: bool) -> float:
-        words = [word for word in text.split() if word[0].isalpha() and key(word) not in self._wording.particles]
+    def _shape(self, text: str, may_end_in_stop: bool) -> float:
+        if not text.isascii() and UNSPACED.search(text):
+            return 0.0 if len(text) > 60 or "。" in text else 1.0
+        words = [word for word in text.split() if word[0].isalpha()]
+        lower = sum(word.islower() and key(word) not in self._wording.particles for word in words)
         if not words:
             return 0.6
-        lower = sum(word.islower() for word in words)
-        if UNSPACED.search(text):
-            return 0.0 if len(text) > 60 or "。" in text else 1.0
-        is_sentence = text[-1] in ".!…" and not is_legal and words[-1].islower() and len(words[-1]) > 4
+        is_sentence = text[-1] in ".!…" and not may_end_in_stop and words[-1].islower() and len(words[-1]) > 4
         if lower >= 5 or (is_sentence and lower >= 2):
             return 0.0
-        return (1 - 0.6 * lower / len(words)) * min(1.0, 1.5 - len(words) / 12) * (0.6 if is_sentence else 1)
-
-    def _person(self, text: str, words: tuple[str, ...], classes: list[frozenset[str]]) -> float:
-        """1 with a title or a degree, 0.8 with a given name, 0.2 for any few capitalised words."""
-        if len(words) < 2 or any(map(str.isdigit, text)) or "'s " in text or "’s " in text:
-            return 0.0
-        own = [one for one in classes if one.isdisjoint(("honorifics", "degrees", "particles"))]
-        has_given = any("given_names" in one for one in own[:3])
-        trade_words = sum(not one.isdisjoint(("organisations", "trades")) and "given_names" not in one for one in own)
-        is_surname = has_given and len(words) == 2 and words[1] in self._wording.surnames
-        if (trade_words and not is_surname) or not own:
-            return 0.0
-        if "honorifics" in classes[0] or ("degrees" in classes[-1] and len(words) > 2):
-            return 1.0
-        if has_given and "particles" not in classes[0]:
-            return 0.8 if len(own) <= 4 else 0.4
-        if len(own) > 4 or any(one & {"roles", "sections", "directories", "labels"} for one in own):
-            return 0.0
-        return 0.5 if re.search(r"(?:^| )[A-Z]\. ?[A-Z]", text) else 0.2
+        return (1 - 0.6 * lower / len(words)) * max(0.2, min(1.0, 1.6 - len(words) / 12)) * (0.6 if is_sentence else 1)
 
 
-def _generic(classes: list[frozenset[str]]) -> str:
+def _person(text: str, classes: Classes) -> float:
+    if len(classes) < 2 or any(map(str.isdigit, text)) or "'s " in text or "’s " in text:
+        return 0.0
+    own = [one for one in classes if one.isdisjoint(("honorifics", "degrees", "particles"))]
+    has_given = any("given_names" in one for one in own[:3])
+    # "Baker" is a trade unless a given name stands beside it.
+    excused = ("given_names", "surnames") if has_given and len(own) <= 3 else ("given_names",)
+    if not own or any(one & _BUSINESS and one.isdisjoint(excused) for one in own):
+        return 0.0
+    if ("honorifics" in classes[0] and "particles" not in classes[1]) or ("degrees" in classes[-1] and len(own) > 1):
+        return 1.0
+    if has_given and "particles" not in classes[0]:
+        return 0.8 if len(own) <= 4 else 0.4
+    if len(own) > 4 or any(one & _COMMON for one in own):
+        return 0.0
+    return 0.5 if _INITIAL.search(text) else 0.2
+
+
+def _generic(classes: Classes) -> str:
     telling = [one for one in classes if "particles" not in one and one != {"organisations"}]
-    if not telling or not all(one & {"trades", "roles", "sections", "labels", "directories"} for one in telling):
+    if not telling or not all("trades" in one or one & _COMMON for one in telling):
         return ""
     if "roles" in telling[-1] or "roles" in telling[0]:
         return "role"
     if all("trades" in one for one in telling):
-        return "category" if not any(one == {"organisations"} for one in classes[-1:]) else ""
+        return "" if classes[-1] == {"organisations"} else "category"
     return "section"

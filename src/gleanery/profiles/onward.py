@@ -52,7 +52,7 @@ def _numbered(links: list[Link]) -> list[Link]:
 
 def _index(links: list[Link], layout: Layout) -> list[Link]:
     """The largest group of links that are built alike and stand on their own, with the groups that lead as deep."""
-    frames = layout.frames.by_element
+    frames = layout.frames
     groups: dict[int, list[Link]] = defaultdict(list)
     for link in links:
         frame = frames.get(link.element)
@@ -63,7 +63,7 @@ def _index(links: list[Link], layout: Layout) -> list[Link]:
             and key(link.text) not in layout.wording.actions
         ):
             line = layout.document.lines[frame.first]
-            if len(line.text) < len(link.text) + 15 or frame.parent and frame.parent.children > 3:
+            if len(line.text) < len(link.text) + 15 or (frame.parent and frame.parent.children > 3):
                 groups[frame.chain].append(link)
     largest = max(groups.values(), key=len, default=[])
     folders = {_folder(link.url) for link in largest} - {""}

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from gleanery.profiles.answer import Profile
+from gleanery.profiles.layout import Layout
 from gleanery.profiles.names import Names
 from gleanery.profiles.wording import key, tokens
 
@@ -11,9 +12,9 @@ SURE = 1.0
 MIN_VOTE = 0.3
 
 
-def settle_types(profiles: Sequence[Profile], names: Names) -> None:
-    leanings = [_leaning(profile, names) for profile in profiles]
-    vote = fmean(leanings) if leanings else 0
+def settle_types(profiles: Sequence[Profile], layout: Layout) -> None:
+    leanings = [_leaning(profile, layout.splitter.names) for profile in profiles]
+    vote = fmean(leanings) + 0.25 * layout.is_about_staff
     for profile, leaning in zip(profiles, leanings, strict=True):
         is_person = leaning >= SURE or (vote > MIN_VOTE and leaning > -0.5)
         profile.type = "person" if is_person else "business"

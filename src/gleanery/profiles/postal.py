@@ -1,6 +1,7 @@
 """Recognising postal addresses by their streets and postcodes, and taking them apart."""
 
 import re
+from functools import lru_cache
 
 from gleanery.profiles.answer import AddressParts
 from gleanery.profiles.wording import Wording, key, tokens
@@ -11,10 +12,22 @@ _WORD = r"[^\W\d_][\w'’.-]*+"
 _TOWN = r"[^\W\d_a-zß-ÿа-я][^\d,;:|()]{1,40}"
 _NUMBER = r"\d{1,5}[a-z]?(?:[-/–]\d{1,5}[a-z]?){0,2}"
 # Forms that are postcodes wherever they stand: British, Canadian, Irish, Brazilian and Japanese.
-_PLAIN_POSTCODE = r"\b(?:[A-Z]{1,2}\d[A-Z\d]? \d[ABD-HJLNP-UW-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d|[A-Z]\d\d [A-Z][A-Z\d]\d[A-Z\d]|\d{5}-\d{3})\b(?!-)|〒 ?\d{3}-\d{4}"
+_PLAIN_POSTCODE = re.compile(
+    r"\b(?:[A-Z]{1,2}\d[A-Z\d]? \d[ABD-HJLNP-UW-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d|[A-Z]\d\d [A-Z][A-Z\d]\d[A-Z\d]"
+    r"|\d{5}-\d{3})\b(?!-)|〒 ?\d{3}-\d{4}"
+)
 _BEFORE_TOWN = r"(?:[A-Z]{1,2}[- ])?(?:\d{4} ?[A-Z]{2}(?= )|\d{4}-\d{3}|\d\d-\d{3}|\d{3} \d\d|\d{4,6})"
 _NUMBERED = re.compile(rf"(?:\w+\.? )?#?{_NUMBER},? {_TOWN}|{_TOWN} {_NUMBER}")
 _CODE_FIRST = re.compile(rf"{_BEFORE_TOWN},? {_TOWN}$")
+_STATE_CODE = re.compile(
+    r"(?:, ?| |^)(?P<state>(?:(?:New|North|South|West|Rhode) )?[A-Z][A-Za-z]{1,13})\.?,? "
+    r"(?P<code>\d{5}(?:-\d{4})?|\d{4})(?![\w-]| \d\d\b)"
+)
+_CODE_TOWN = re.compile(
+    r"(?:^|(?<=[,|·•–-] )|(?<=[^\W\d] )(?!\d{4} [A-Z][a-z])|(?<=\d ))"
+    rf"(?P<code>{_BEFORE_TOWN}) (?P<city>{_TOWN})(?=$|[,(|])"
+)
+_TOWN_CODE = re.compile(rf"(?P<city>{_TOWN}?)[ ,–-]+(?P<code>\d{{4,6}}|\d{{3}} \d{{3}})\.?$")
 _YEAR = re.compile(r"(?:19\d\d|20[0-3]\d) (?![A-Z]{2} )")
 
 
@@ -34,62 +47,50 @@ class Postal:
         self._unspaced = re.compile(rf"{wording.choice('street_signs')}.{{0,20}}?\d ?{wording.choice('number_signs')}")
         self._bare_street = re.compile(rf" {after}{ends}|^{before}\.? |{endings}{ends}")
         self._state = re.compile(wording.choice("states"))
-        self._state_code = re.compile(
-            rf"(?:, ?| |^)(?P<state>(?:(?:New|North|South|West|Rhode) )?[A-Z][A-Za-z]{{1,13}})\.?,? (?P<code>\d{{5}}(?:-\d{{4}})?|\d{{4}})(?![\w-]| \d\d\b)"
-        )
-        self._code_town = re.compile(
-            rf"(?:^|(?<=[,|·•–-] )|(?<=[^\W\d] )(?!\d{{4}} [A-Z][a-z])|(?<=\d ))(?P<code>{_BEFORE_TOWN}) (?P<city>{_TOWN})(?=$|[,(|])"
-        )
-        self._town_code = re.compile(rf"(?P<city>{_TOWN}?)[ ,–-]+(?P<code>\d{{4,6}}|\d{{3}} \d{{3}})\.?$")
-        self._postcode = re.compile(_PLAIN_POSTCODE)
+        self.start, self.has_street = lru_cache(1 << 12)(self._start), lru_cache(1 << 12)(self._has_street)
 
-    def start(self, text: str) -> int | None:
+    def _start(self, text: str) -> int | None:
         """Where an address begins in a text, if there is one."""
         if len(text) > MAX_ADDRESS or not _DIGIT.search(text):
             return None
         if not text.isascii() and self._unspaced.search(text):
             return 0
         starts = []
-        if (street := self._street.search(text.lower())) and not text[street.start() : street.end() + 15].islower():
+        street = self._street.search(text.lower()) if len(text.lower()) == len(text) else None
+        # All in lower case, it is a phrase like "2 minutes down the road".
+        if street and not text[street.start() : street.end() + 15 if street.start() else None].islower():
             starts.append(street.start())
-        elif street and not street.start() and not text.islower():
-            starts.append(0)
-        if found := self._postcode.search(text) or self._with_state(text):
-            before = text[: found.start()].rstrip(", ")
-            starts.append(max(before.rfind(", ") + 2, 0) if ", " in before else 0)
-        elif (found := self._with_town(text)) and (not found.start() or not text[found.start() - 2].isalpha()):
+        if found := _PLAIN_POSTCODE.search(text) or self._with_state(text):
+            starts.append(_last_part(text[: found.start()].rstrip(", ")))
+        elif (found := self._with_town(text)) and not text[: found.start()].rstrip()[-1:].isalpha():
             before = text[: found.start()].rstrip(", -–|·•")
-            starts.append(
-                before.rfind(", ") + 2 * (", " in before) + (", " not in before)
-                if before[-1:].isdigit()
-                else found.start()
-            )
+            starts.append(_last_part(before) if before[-1:].isdigit() else found.start())
         return min(starts, default=None)
 
     def _with_state(self, text: str) -> re.Match[str] | None:
-        matches = self._state_code.finditer(text)
+        matches = _STATE_CODE.finditer(text)
         return next((one for one in matches if self._is_state(one["state"]) and not _is_year(one)), None)
 
     def _is_state(self, text: str) -> bool:
         return bool(self._state.fullmatch(text.lower())) and (len(text) > 2 or text.isupper())
 
     def _with_town(self, text: str) -> re.Match[str] | None:
-        found = self._code_town.search(text)
+        found = _CODE_TOWN.search(text)
         if not found or _YEAR.match(found[0]) or len(tokens(found["city"])) > 4 or self._street.match(found[0].lower()):
             return None
         is_other = self._wording.trades.occur_in(found["city"]) or self._wording.directories.occur_in(found["city"])
         return None if is_other else found
 
-    def has_street(self, text: str) -> bool:
+    def _has_street(self, text: str) -> bool:
         lower = text.lower()
         return bool(self._bare_street.search(lower) or self._street.search(lower))
 
     def has_postcode(self, text: str) -> bool:
-        return bool(self._postcode.search(text) or self._with_state(text) or self._with_town(text))
+        return bool(_PLAIN_POSTCODE.search(text) or self._with_state(text) or self._with_town(text))
 
     def is_weak(self, text: str) -> bool:
         """A number and a capitalised word may be a postcode and a town, or a product."""
-        return text.isascii() and not (self.has_street(text) or self._postcode.search(text) or self._with_state(text))
+        return text.isascii() and not (self.has_street(text) or _PLAIN_POSTCODE.search(text) or self._with_state(text))
 
     def may_be_street(self, text: str) -> bool:
         """Beside a postcode, a house number is enough, and so is a street without one."""
@@ -97,7 +98,7 @@ class Postal:
 
     def may_be_town(self, text: str) -> bool:
         """After a street: a town and a postcode of any form."""
-        return len(text) < 60 and bool(self._town_code.match(text.rpartition(", ")[2]) or _CODE_FIRST.match(text))
+        return len(text) < 60 and bool(_TOWN_CODE.match(text.rpartition(", ")[2]) or _CODE_FIRST.match(text))
 
     def lists_places(self, text: str) -> bool:
         """As in "Mock Tower, Sampleton": a street or a building, and after a comma more."""
@@ -121,9 +122,9 @@ class Postal:
             parts.country, address = country, rest
         if found := self._with_state(address):
             parts.state, parts.postcode = found["state"], found["code"]
-        elif found := self._postcode.search(address):
+        elif found := _PLAIN_POSTCODE.search(address):
             parts.postcode = found[0]
-        elif found := self._code_town.search(address) or self._town_code.search(address):
+        elif found := _CODE_TOWN.search(address) or _TOWN_CODE.search(address):
             parts.postcode, parts.city = found["code"], found["city"].strip(" .-–")
         else:
             return None
@@ -142,3 +143,7 @@ class Postal:
 
 def _is_year(found: re.Match[str]) -> bool:
     return len(found["code"]) == 4 and not found["state"].isupper() and found["code"][:2] in ("19", "20")
+
+
+def _last_part(text: str) -> int:
+    return text.rfind(", ") + 2 if ", " in text else 0

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from gleanery.profiles.pieces import CONTACTS, Piece
+from gleanery.profiles.pieces import CONTACTS, WORDS, Piece
 
 MAX_PIECES = 400  # of a record, on either side of its name
 
@@ -53,7 +53,7 @@ def _extend(record: Record, pieces: Sequence[Piece], level: float, limit: int) -
         end = record.end + 1
         while end < last and pieces[end].gap > level:
             end += 1
-        is_text = first.kind in ("text", "prose") and not first.label
+        is_text = first.kind in WORDS and not first.label
         is_like_box = is_text and first.frame.block_chain == pieces[record.start].frame.block_chain
         if 0 < first.frame.heading <= (name.frame.heading or 6) and (
             name.frame.heading or own or record.box_end - record.start > 1

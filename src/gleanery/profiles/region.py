@@ -27,8 +27,9 @@ _FOUR_DIGITS = ("AR", "AT", "BE", "CH", "LU")
 _REGION_OF_ENDING = {"UK": "GB", "GOV": "US", "EDU": "US", "IO": "", "CO": "", "TV": "", "ME": "", "AI": ""}
 # For languages without a pattern file, whose code is not that of their country.
 _COUNTRY_OF_LANGUAGE = {
-    "sv": "SE", "da": "DK", "nb": "NO", "nn": "NO", "cs": "CZ", "el": "GR", "uk": "UA", "et": "EE", "sl": "SI", "sr": "RS",
-    "ca": "ES", "eu": "ES", "gl": "ES", "cy": "GB", "ko": "KR", "vi": "VN", "ms": "MY", "he": "IL", "fa": "IR", "hi": "IN", "ar": "",
+    "sv": "SE", "da": "DK", "nb": "NO", "nn": "NO", "cs": "CZ", "el": "GR", "uk": "UA", "et": "EE", "sl": "SI",
+    "sr": "RS", "ca": "ES", "eu": "ES", "gl": "ES", "cy": "GB", "ko": "KR", "vi": "VN", "ms": "MY", "he": "IL",
+    "fa": "IR", "hi": "IN", "ar": "",
 }  # fmt: skip
 _READ = 30_000  # characters from either end of the page
 

@@ -1,8 +1,9 @@
 """Cutting a line where its markup sets two things side by side, as a name and its badge."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
-from gleanery.profiles.markup import Frame, Frames
+from gleanery.profiles.markup import Frame, Frames, meeting
 from gleanery.profiles.wording import Wording, tokens
 from gleanery.web import Line
 
@@ -14,9 +15,9 @@ MAX_LEAD = 90  # characters
 def runs(line: Line, frames: Frames, wording: Wording) -> Iterator[tuple[str, Frame]]:
     """Each stretch of the line, and the frame in which it starts."""
     spans, start = line.spans, 0
-    frame = previous = frames.by_element[spans[0].element]
-    for before, span in zip(spans, spans[1:], strict=False):
-        current, cut = frames.by_element[span.element], span.start - line.start
+    frame = previous = frames[spans[0].element]
+    for before, span in pairwise(spans):
+        current, cut = frames[span.element], span.start - line.start
         left, right = line.text[max(start, cut - MAX_LEAD - 1) : cut], line.text[cut : span.end - line.start]
         if _is_break(previous, current, left, right, before.end == span.start, start == 0, wording):
             yield _visible(line.text[start:cut]), frame
@@ -30,7 +31,7 @@ def _visible(text: str) -> str:
 
 
 def _is_break(a: Frame, b: Frame, left: str, right: str, is_glued: bool, is_lead: bool, wording: Wording) -> bool:
-    ended, begun = _siblings(a, b)
+    _, ended, begun = meeting(a, b)
     left = left.rstrip()
     if not (ended or begun) or any(frame and frame.marks.hint == "part" for frame in (ended, begun)):
         return False
@@ -55,14 +56,3 @@ def _is_break(a: Frame, b: Frame, left: str, right: str, is_glued: bool, is_lead
     return not is_in_sentence and bool(
         begun.marks.style or begun.element.tag in _SET_APART or right[-1] == ":" or is_glued
     )
-
-
-def _siblings(a: Frame, b: Frame) -> tuple[Frame | None, Frame | None]:
-    """The outermost elements that end and begin between two texts."""
-    ended = begun = None
-    while a is not b:
-        if a.element.depth >= b.element.depth and a.parent:
-            ended, a = a, a.parent
-        elif b.parent:
-            begun, b = b, b.parent
-    return ended, begun

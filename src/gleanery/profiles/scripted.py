@@ -3,7 +3,6 @@
 import re
 
 from gleanery.profiles.layout import Layout
-from gleanery.text.words import fold
 
 ADVICE = (
     "JavaScript must fill this page. Open it in a browser, wait until the entries show, save it with Ctrl+S as "
@@ -23,5 +22,5 @@ def needs_javascript(layout: Layout) -> bool:
     if len(text) >= SHORT:
         return False
     is_unmounted = any(node.first_child is None for node in tree.css(_MOUNTS))
-    is_waiting = layout.wording.loading.search(fold(text)) or _PLACEHOLDER.search(text)
+    is_waiting = layout.wording.loading.search(text) or _PLACEHOLDER.search(text)
     return bool(is_unmounted or is_waiting or (len(text) < NEARLY_EMPTY and len(layout.pieces) < 4))

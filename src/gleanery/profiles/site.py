@@ -9,9 +9,9 @@ from gleanery.web.addresses import is_web_address, publisher
 
 # A link to one of these is nobody's own website.
 PLATFORMS = frozenset(
-    """addthis addtoany adobe apple bing bit doubleclick facebook fb flickr goo google instagram linkedin mapquest multimap
-    openstreetmap pinterest t tiktok tripadvisor twitter vimeo wa waze whatsapp wikipedia x xing yahoo yelp youtu
-    youtube""".split()  # noqa: SIM905
+    """addthis addtoany adobe apple bing bit doubleclick facebook fb flickr goo google instagram linkedin mapquest
+    multimap openstreetmap pinterest t tiktok tripadvisor twitter vimeo wa waze whatsapp wikipedia x xing yahoo yelp
+    youtu youtube""".split()  # noqa: SIM905
 )
 _OWN_ADDRESSES = (('link[rel="canonical" i]', "href"), ('meta[property="og:url"]', "content"), ("base", "href"))
 
@@ -21,6 +21,7 @@ class Site:
         self._document = document
         stated = (self._attribute(selector, name) for selector, name in _OWN_ADDRESSES)
         self.url = next((url for url in (document.url, *stated) if is_web_address(url)), "")
+        self._front_page = "/".join([*self.url.split("/")[:3], ""])
 
     def _attribute(self, selector: str, name: str) -> str:
         head = self._document.tree.head
@@ -45,7 +46,12 @@ class Site:
 
     def is_elsewhere(self, url: str) -> bool:
         """Whether a link may lead to the website of someone who is listed."""
-        return is_web_address(url) and (domain := domain_of(url)) != self.domain and not is_platform(domain)
+        return (
+            not url.startswith(self._front_page)
+            and is_web_address(url)
+            and (domain := domain_of(url)) != self.domain
+            and not is_platform(domain)
+        )
 
     def is_own(self, url: str) -> bool:
         return domain_of(url) == self.domain if is_web_address(url) else url.startswith("file:") or ":" not in url

@@ -8,7 +8,7 @@ from gleanery.profiles.combining import MOST_COMPARED, add_email, add_printed, e
 from gleanery.profiles.fields import MAX_DESCRIPTION
 from gleanery.profiles.layout import Layout
 from gleanery.profiles.names import MAX_NAME
-from gleanery.profiles.pieces import EMAIL
+from gleanery.profiles.splitting import EMAIL
 from gleanery.profiles.wording import key
 from gleanery.text.words import tidy
 from gleanery.web.structured import Item, items
@@ -40,7 +40,7 @@ class Stated:
 
     def _is_listed(self, item: Item) -> bool:
         """Not an author, a venue or the site's owner."""
-        frame = self._layout.frames.by_element.get(item.element) if item.element else None
+        frame = self._layout.frames.get(item.element) if item.element else None
         is_part = item.role not in _LISTED_AS or (
             item.role == "location" and item.parent and not item.parent.is_a("Organization")
         )
@@ -76,6 +76,10 @@ class Stated:
             if holder.text("streetAddress") or holder.text("addressLocality"):
                 return ", ".join(line.strip(", ") for line in lines if line)
         return ", ".join(line.strip(", ") for line in next(iter(item.texts("address")), "").splitlines()) or None
+
+    def is_topic(self, profile: Profile) -> bool:
+        """Sites state their owner on every page, so a lone item counts only if the page is named after it."""
+        return not self.is_about_work and key(self._layout.heading).startswith(key(profile.name))
 
     def complete(self, shown: Sequence[Profile]) -> list[Profile]:
         """Fills the gaps of the profiles that are shown, and returns the stated ones that are not."""

@@ -1,0 +1,52 @@
+"""Where a text's own form leaves open whether it is part of an address, its neighbours decide."""
+
+from collections.abc import Sequence
+
+from gleanery.profiles.pieces import FIRM, WORDS, Piece
+from gleanery.profiles.postal import Postal
+from gleanery.profiles.splitting import Splitter
+
+_POSTCODE_LAST = (None, "US", "CA", "GB", "IE", "IN")
+
+
+def settle_addresses(pieces: Sequence[Piece], splitter: Splitter, region: str | None) -> None:
+    postal = splitter.postal
+    for at, piece in enumerate(pieces):
+        if piece.kind == "address":
+            around = (*pieces[max(at - 2, 0) : at], *pieces[at + 1 : at + 3])
+            is_alone = not piece.field and not any(one.kind in FIRM for one in around)
+            if is_alone and region in _POSTCODE_LAST and postal.is_weak(piece.text):
+                piece.kind = "prose"
+        elif piece.kind in WORDS and not piece.is_label and not piece.reading.is_legal and at:
+            before, after = pieces[at - 1], pieces[min(at + 1, len(pieces) - 1)]
+            is_beside = "address" in (before.kind, after.kind)
+            if _is_marked(piece, postal) or (is_beside and _completes(before, piece, after, splitter)):
+                piece.kind = "address"
+            elif "," in piece.text and _is_town(before, piece, postal):
+                piece.kind, piece.field = "address", "place"
+
+
+def _is_marked(piece: Piece, postal: Postal) -> bool:
+    if piece.frame.hint != "address" or piece.frame.heading or len(piece.text) > 120:
+        return False
+    return 0 < sum(map(str.isdigit, piece.text)) < 12 or postal.lists_places(piece.text)
+
+
+def _completes(before: Piece, piece: Piece, after: Piece, splitter: Splitter) -> bool:
+    """Whether a text is the missing half of an address, or stands between the halves."""
+    postal = splitter.postal
+    lacks_town = before.kind == "address" and before.field != "place" and not postal.has_postcode(before.text)
+    lacks_street = after.kind == "address" and not postal.has_street(after.text)
+    is_between = lacks_street and piece.continues_block and after.continues_block
+    if lacks_town and (is_between or postal.may_be_town(piece.text)):
+        return True
+    is_plain = piece.frame.weight <= after.frame.weight and not splitter.wording.trades.occur_in(piece.text)
+    follows_name = before.kind in WORDS or before.kind == "label" or piece.text[0].isdigit()
+    return lacks_street and is_plain and follows_name and piece.field != "name" and postal.may_be_street(piece.text)
+
+
+def _is_town(before: Piece, piece: Piece, postal: Postal) -> bool:
+    """A town with its state is the name of a branch if it leads a record, and else where that is."""
+    is_led = before.kind in ("text", "label", "address") and before.frame.weight >= piece.frame.weight
+    is_other = piece.reading.business or piece.reading.is_person or piece.marked == "name" or piece.frame.heading
+    return is_led and not is_other and postal.is_town(piece.text)

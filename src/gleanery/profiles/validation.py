@@ -1,0 +1,126 @@
+"""Whether a chain's records are profiles at all, and which of them are."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from statistics import fmean
+
+from gleanery.profiles.layout import Layout
+from gleanery.profiles.pieces import DIRECT, FIRM, WORDS, Piece, firm_kinds
+from gleanery.profiles.records import Record
+from gleanery.profiles.scoring import SAMPLE, Chain
+from gleanery.profiles.wording import tokens
+
+FEW, MANY = 4, 8  # records
+LONG = 30  # pieces
+MIN_QUALITY = 0.0
+MIN_LATER_QUALITY = 0.45  # of a list beside the main one
+_DATE_OR_PRICE = re.compile(r"\d\d?[./]\d\d?[./](?:20)?\d\d\b|20\d\d-\d\d-\d\d|[$€£] ?\d|\d ?€")
+
+
+def objection(chain: Chain, layout: Layout, is_later: bool) -> str:
+    """Why a chain's records are no profiles; empty if they are."""
+    if sum(map(bool, chain.contacts)) < 2:
+        return "fewer than two records have contact data"
+    check = _Check(chain, layout, is_later)
+    objections = {
+        "its texts do not look like names": check.lacks_names,
+        "its records are sections of the page": check.is_outline,
+        "too few records have a phone, an e-mail or an address": check.lacks_contacts,
+        "its texts are labels": check.is_form,
+        "its records are events, offers or posts": check.is_calendar,
+        "its contact data are only mentioned in running text": check.is_article,
+    }
+    return next((text for text, holds in objections.items() if holds()), "")
+
+
+class _Check:
+    """All but `_count` is about the records that have contact data."""
+
+    def __init__(self, chain: Chain, layout: Layout, is_later: bool) -> None:
+        self._chain, self._layout, self._is_later, self._count = chain, layout, is_later, len(chain.records)
+        records = [record for record, kinds in zip(chain.records, chain.contacts, strict=True) if kinds]
+        self._kinds = list(filter(None, chain.contacts))
+        self._names = [layout.pieces[record.name] for record in records]
+        self._members = [layout.pieces[record.start : record.end] for record in records]
+        self._sizes = sorted(map(len, self._members))
+        self._direct, self._firm = self._having(*DIRECT), self._having(*FIRM)
+        self._persons = fmean(name.reading.is_person for name in self._names)
+        self._businesses = fmean(name.reading.business > 0 for name in self._names)
+
+    def _having(self, *kinds: str) -> int:
+        return sum(not own.isdisjoint(kinds) for own in self._kinds)
+
+    def lacks_names(self) -> bool:
+        """Many phones and e-mails make a directory, whatever its names look like."""
+        least = (MIN_LATER_QUALITY if self._is_later else MIN_QUALITY) - 0.5 * (self._direct >= MANY)
+        return self._chain.quality < least or fmean(name.reading.shape for name in self._names) < 0.6
+
+    def is_outline(self) -> bool:
+        is_uneven = self._sizes[-1] > max(LONG, 4 * self._sizes[0]) or self._sizes[0] > 2 * LONG
+        is_unlike = len(self._kinds) == 2 and self._kinds[0].isdisjoint(self._kinds[1])
+        return len(self._kinds) <= FEW and (is_uneven or is_unlike or self._chain.signals["generic"] > 0.7)
+
+    def lacks_contacts(self) -> bool:
+        """Staff may come with their roles only, and members with their websites."""
+        is_even = self._sizes[-1] <= 4 * self._sizes[len(self._sizes) // 2] + 4
+        is_staff = self._persons >= 0.4 and 2 * self._having("role") >= self._count >= 3 and is_even
+        firms = fmean(name.reading.is_legal for name in self._names) + self._businesses * self._layout.is_roster
+        is_linked = firms >= 0.4 and 2 * self._having("website") >= self._count >= FEW and not self._is_later
+        return not (is_staff or is_linked) and self._firm < min(max(2, 0.3 * self._count), MANY)
+
+    def is_form(self) -> bool:
+        labels = fmean(self._layout.pieces[record.name].is_label for record in self._chain.records)
+        return self._firm < MANY and len(self._kinds) < 0.7 * self._count and labels > 0.5
+
+    def is_calendar(self) -> bool:
+        """Dates or prices throughout, and no number of each entry's own."""
+        values = {piece.text for members in self._members for piece in members if piece.kind in FIRM}
+        is_reachable = 2 * min(self._direct, len(values)) >= len(self._kinds)
+        if is_reachable or (self._firm and self._reads_as_names()):
+            return False
+        return fmean(any(map(self._is_dated, members)) for members in self._members[:SAMPLE]) > 0.7
+
+    def is_article(self) -> bool:
+        in_prose = fmean(not firm_kinds(members) for members in self._members)
+        is_regular = self._direct >= max(3, 0.7 * self._count) or self._chain.signals["echoed"] >= 0.5
+        return self._firm > 0 and in_prose > 0.7 and not is_regular and not self._reads_as_names()
+
+    def _reads_as_names(self) -> bool:
+        events = fmean(self._layout.wording.events.occur_in(name.text) for name in self._names[:SAMPLE])
+        return max(self._persons, self._businesses) >= 0.5 and events < 0.2
+
+    def _is_dated(self, piece: Piece) -> bool:
+        if piece.kind not in WORDS or len(piece.text) > 80:
+            return False
+        has_month = any(map(str.isdecimal, tokens(piece.text))) and self._layout.wording.months.occur_in(piece.text)
+        return has_month or bool(_DATE_OR_PRICE.search(piece.text))
+
+
+def valid_records(chain: Chain, pieces: Sequence[Piece]) -> list[Record]:
+    """Those with contact data, and those without that are built like them."""
+
+    def build(record: Record) -> set[int]:
+        return {piece.frame.block_chain for piece in pieces[record.start : record.end]}
+
+    filled = [record for record, kinds in zip(chain.records, chain.contacts, strict=True) if kinds]
+    counts = Counter(block for record in filled for block in build(record))
+    usual = {block for block, count in counts.items() if 2 * count > len(filled)}
+    looks = {pieces[record.name].frame.chain for record in filled}
+    is_staff = fmean(pieces[record.name].reading.is_person for record in filled) > 0.5
+
+    def is_valid(record: Record, kinds: set[str]) -> bool:
+        name = pieces[record.name]
+        if kinds & FIRM:
+            return name.reading.generic != "section" or chain.signals["generic"] >= 0.3 or len(kinds & FIRM) > 1
+        is_alike = (
+            name.frame.chain in looks and 2 * len(build(record) & usual) >= len(usual) and record.end > record.start + 1
+        )
+        is_sure = name.reading.is_legal or (name.reading.is_person and is_staff)
+        # In plain paragraphs, the text around a list is built like its entries.
+        is_inside = filled[0].name <= record.name <= filled[-1].name or len(usual) > 1 or name.frame.weight > 0
+        return bool(is_alike or is_sure or kinds) and is_inside and not (name.reading.generic or name.is_label)
+
+    return [
+        record for record, kinds in zip(chain.records, chain.contacts, strict=True) if is_valid(record, kinds)
+    ] or filled

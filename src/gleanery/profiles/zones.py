@@ -1,0 +1,52 @@
+"""Telling a page's content from the site's own header, menus and footer, and from side columns."""
+
+import re
+from collections import Counter
+
+from gleanery.profiles.classes import FOOTERS, HEADERS, MENUS, SIDES
+from gleanery.profiles.markup import Frame, Frames
+from gleanery.web import Document
+
+FOOTER_LINES = 12
+HEADER_WITHIN = 10  # lines
+_COPYRIGHT = re.compile(r"©|\(c\) ?\d{4}|opyright \d{4}")
+
+
+def mark_zones(frames: Frames, document: Document) -> None:
+    footer = _unmarked_footer(frames, document)
+    alike = Counter((frame.element.depth, frame.marks) for frame in frames.values() if frame.marks.zone_word)
+    content: set[Frame] = set()
+    for element, frame in frames.items():
+        if not (parent := frame.parent):
+            continue
+        if parent in content or element.tag in ("main", "article"):
+            content.add(frame)
+        frame.zone = "chrome" if frame is footer or element.tag == "code" else parent.zone
+        # What each card has is no part of the site's frame.
+        is_candidate = frame.marks.zone_word and frame.zone != "chrome" and alike[element.depth, frame.marks] == 1
+        if is_candidate and not frame.holds_title and _keeps_its_word(frame, frame in content, len(document.lines)):
+            frame.zone = "aside" if frame.marks.zone_word in SIDES else "chrome"
+
+
+def _keeps_its_word(frame: Frame, is_in_content: bool, lines: int) -> bool:
+    """Whether an element has the place and the size of what its tag or class calls it."""
+    word = frame.marks.zone_word
+    is_tag, is_large = frame.element.tag == word, frame.lines > max(lines / 2, FOOTER_LINES)
+    if word in HEADERS:
+        return not is_in_content and frame.first <= HEADER_WITHIN and (is_tag or not is_large)
+    if word in FOOTERS:
+        is_late = lines - frame.last <= max(FOOTER_LINES, lines / 3)
+        return not is_in_content and (is_tag or is_late) and (frame.first > 0 or not is_large)
+    if word in MENUS:
+        return is_tag or frame.links >= 0.6 * frame.lines
+    return not is_large
+
+
+def _unmarked_footer(frames: Frames, document: Document) -> Frame | None:
+    """The small part of the page around a copyright notice at its end."""
+    lines, footer = document.lines, None
+    if notice := next((line for line in lines[:-6:-1] if _COPYRIGHT.search(line.text)), None):
+        frame: Frame | None = frames[notice.element]
+        while frame and frame.lines <= FOOTER_LINES and frame.first >= len(lines) / 2 and not frame.holds_title:
+            footer, frame = frame, frame.parent
+    return footer
