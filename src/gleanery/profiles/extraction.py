@@ -49,7 +49,7 @@ def read_page(layout: Layout, template: Sequence[float] | None = None, explain: 
 def _single(subject: Subject, layout: Layout) -> Profile:
     reasons = ", ".join(reason for reason, weight in subject.reasons.items() if weight > 0)
     profile = _profile(subject.name, subject.members, layout, f"subject of the page: {reasons}")
-    profile.detail_page, profile.sponsored = None, False
+    profile.detail_page, profile.sponsored = None if subject.is_titled else profile.detail_page, False
     bare = layout.wording.framing.sub("", profile.name)  # as in "Welcome to Acme" and "Acme: Reviews"
     reading = layout.splitter.names.read(bare)
     profile.name = bare if reading.shape and not reading.generic else profile.name

@@ -134,8 +134,7 @@ class ProfileExtractor:
             answer.source = one.source
             if not answer.profiles and needs_javascript(layout):
                 answer.kind, answer.warnings = "needs_javascript", [ADVICE]
-            # On an entry's own page, "next" leads to a photo or a review.
-            if answer.kind == "list" or (self._follow and answer.kind == "none"):
+            if answer.kind == "list" or self._follow:
                 answer.unvisited = further_pages(layout, bool(answer.profiles))
             answers.append(answer)
         return answers

@@ -1,17 +1,18 @@
 """A record's address, put together from the pieces around those that are plainly one."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from gleanery.profiles.layout import Layout
+from gleanery.profiles.markup import Frame
 from gleanery.profiles.pieces import WORDS, Piece
 from gleanery.profiles.postal import Postal
 from gleanery.profiles.wording import tokens
 
 MAX_PARTS = 9
 MAX_BETWEEN = 4  # lines of plain text between a street and its postcode
-MAX_LINE = 140  # characters
+SHORT, MAX_LINE = 50, 140  # characters
 REACH = 16  # pieces
 
 
@@ -19,172 +20,17 @@ def address_pieces(members: Sequence[Piece], name: Piece, layout: Layout) -> lis
     """The first address only: a second one is for post, or for another office."""
     postal = layout.splitter.postal
     seeds = [at for at, piece in enumerate(members) if piece.kind == "address"]
-    full = [at for at in seeds if not members[at].in_prose and members[at].field != "place"]
-    if full:  # a town may come first, as a column before the street
+    if full := [at for at in seeds if not members[at].in_prose and members[at].field != "place"]:
         seeds = [at for at in seeds if not members[at].in_prose and at >= full[0] - 2]
-    seeds = seeds or [
-        at for at, piece in enumerate(members[: 2 * REACH]) if piece is not name and _is_marked(piece, postal)
-    ]
-    if not seeds:
+    marked = (at for at, piece in enumerate(members[: 2 * REACH]) if piece is not name and _is_marked(piece, postal))
+    if (at := seeds[0] if seeds else next(marked, None)) is None:
         return []
-    first = seeds[0]
-    if members[first].in_prose:
-        return [members[first]]
-    found = _lines_after(
-        members[first], [piece for piece in members[first + 1 : first + REACH] if piece is not name], postal
-    )
-    found.sort(key=lambda piece: piece is members[first] and piece.field == "place" and bool(full))
-    return _lines_before(members[:first], found, name, layout) + found[:MAX_PARTS]
-
-
-def _is_marked(piece: Piece, postal: Postal) -> bool:
-    """Without a number: "Mill Lane", or any text in an element for addresses."""
-    if piece.kind != "text" or piece.label or piece.reading.is_legal or piece.reading.generic:
-        return False
-    is_street = len(piece.text) < 60 and not piece.reading.business and postal.has_street(piece.text)
-    return piece.frame.hint == "address" or is_street or postal.lists_places(piece.text)
-
-
-def mark_by_position(records: Sequence[Sequence[Piece]], names: Sequence[Piece]) -> None:
-    """Where the other records of a list have their address, a text is an address whatever its form."""
-
-    def slot(piece: Piece, name: Piece) -> tuple[object, ...]:
-        return (
-            piece.frame.block_chain,
-            piece.frame.style,
-            piece.frame.block.ordinal - name.frame.block.ordinal,
-            piece.line - name.line,
-        )
-
-    openers: Counter[tuple[object, ...]] = Counter()
-    others: dict[tuple[object, ...], list[Piece]] = defaultdict(list)
-    for members, name in zip(records, names, strict=True):
-        if first := next((piece for piece in members if piece.kind == "address" and not piece.in_prose), None):
-            openers[slot(first, name)] += 1
-            continue
-        for piece in members:
-            if (
-                piece is not name
-                and _is_plain(piece, MAX_LINE)
-                and piece.reading.shape > 0.5
-                and not piece.reading.is_person
-                and not piece.reading.generic
-            ):
-                others[slot(piece, name)].append(piece)
-    for place, count in openers.items():
-        if count >= max(2, len(others[place]) / 2):
-            for piece in others[place]:
-                piece.kind = "address"
-
-
-def _lines_after(first: Piece, following: list[Piece], postal: Postal) -> list[Piece]:
-    found, waiting, is_adjacent = [first], list[Piece](), True
-    has_street, has_postcode = postal.has_street(first.text), postal.has_postcode(first.text)
-    for piece in following:
-        if piece.kind == "address" and not piece.in_prose:
-            is_street, is_postcode = postal.has_street(piece.text), postal.has_postcode(piece.text)
-            is_column = (
-                piece.field == "place" and bool(piece.label) and (len(found) > 1 or not has_postcode or not has_street)
-            )
-            is_column = is_column and not (has_postcode and has_street and not found[-1].label)
-            # What looked like a postcode and a town was a house number and a street.
-            has_postcode &= not (
-                len(found) == 1 and postal.is_weak(first.text) and is_postcode and not postal.is_weak(piece.text)
-            )
-            starts_over = (
-                has_postcode and (is_postcode or has_street) and not is_column and not postal.is_region(piece.text)
-            )
-            if (
-                starts_over
-                or not (is_adjacent or is_column or not has_street)
-                or any(piece.text == one.text or (len(piece.text) > 15 and piece.text in one.text) for one in found)
-            ):
-                break
-            found += [*waiting, piece] if _hang_together([found[-1], *waiting, piece]) else [piece]
-            waiting, is_adjacent = [], True
-            has_street, has_postcode = has_street or is_street, has_postcode or is_postcode
-        elif _is_plain(piece) and len(waiting) < MAX_BETWEEN and is_adjacent:
-            waiting.append(piece)
-        elif not (piece.field == "link" or (piece.kind == "label" and piece.field in ("address", "place"))):
-            is_adjacent = False
-    for number, piece in enumerate(waiting):
-        is_short = (
-            len(tokens(piece.text)) <= 4
-            and not piece.reading.generic
-            and not piece.reading.is_person
-            and not piece.label
-        )
-        is_town = (
-            not has_postcode and is_short and _is_beside(found[-1], piece) and (number == 0 or piece.continues_block)
-        )
-        is_code = not has_postcode and piece.text.replace(" ", "").replace("-", "").isdecimal()
-        if not (
-            postal.is_region(piece.text)
-            or piece.frame.hint == "address"
-            or is_code
-            or (
-                is_town
-                and piece.kind == "text"
-                and ("," not in found[-1].text or (piece.continues_block and not is_adjacent))
-            )
-        ):
-            break
-        found.append(piece)
-    return found
-
-
-def _is_plain(piece: Piece, longest: int = 50) -> bool:
-    is_short = piece.kind in WORDS and len(piece.text) < longest and not piece.frame.heading
-    return is_short and not piece.is_label and piece.field in ("", "address", "place") and not piece.reading.has_role
-
-
-def _is_beside(a: Piece, b: Piece) -> bool:
-    """In one paragraph, or in neighbours of one kind."""
-    x, y = a.frame.block, b.frame.block
-    are_cells = x.cell is not y.cell and bool(x.cell and y.cell) and not b.label
-    return b.continues_block or (
-        (x.chain == y.chain or are_cells) and x.marks == y.marks and a.frame.link is b.frame.link
-    )
-
-
-def _hang_together(pieces: list[Piece]) -> bool:
-    return all(_is_beside(a, b) for a, b in pairwise(pieces))
-
-
-def _lines_before(before: Sequence[Piece], found: list[Piece], name: Piece, layout: Layout) -> list[Piece]:
-    """A building or a street without a number, and the village between it and the postcode."""
-    postal, wording = layout.splitter.postal, layout.wording
-    candidates: list[Piece] = []
-    for piece in reversed(before[-MAX_PARTS:]):
-        if len(candidates) > MAX_BETWEEN and piece.line != found[0].line:
-            break
-        is_other = piece.reading.generic or piece.reading.is_person or piece.reading.is_legal
-        if (
-            piece is name
-            or not _is_plain(piece, MAX_LINE if piece.line == found[0].line else 50)
-            or (is_other and not postal.has_street(piece.text))
-        ):
-            break
-        candidates.insert(0, piece)
-    lacks_street = not any(postal.has_street(piece.text) for piece in found)
-    for place, piece in enumerate(candidates):
-        is_street = postal.has_street(piece.text)
-        if not (_hang_together([*candidates[place:], found[0]]) or (lacks_street and is_street)):
-            continue
-        is_premises = wording.premises.occur_in(piece.text) or (
-            piece.kind == "text" and any(map(str.isdigit, piece.text))
-        )
-        is_marked = piece.field == "address" or (piece.frame.hint == "address" and name.frame.hint != "address")
-        is_in_line = piece.line == found[0].line != name.line and piece.reading.shape > 0.7
-        if (
-            is_premises
-            or is_marked
-            or is_street
-            or (is_in_line and not wording.trades.occur_in(piece.text))
-            or (lacks_street and not wording.trades.occur_in(piece.text))
-        ):
-            return candidates[place:]
-    return []
+    if (first := members[at]).in_prose:
+        return [first]
+    found = _lines_after(first, [piece for piece in members[at + 1 : at + REACH] if piece is not name], postal)
+    if first.field == "place" and full:  # a town in front of the street, which may have it again
+        found = found[1:] + [first] * all(first.text not in piece.text for piece in found[1:])
+    return _lines_before(members[:at], found, name, layout) + found[:MAX_PARTS]
 
 
 def joined(pieces: Sequence[Piece]) -> str:
@@ -196,3 +42,121 @@ def joined(pieces: Sequence[Piece]) -> str:
         runs_on = (is_bare and not is_code_first) or (before.line == piece.line and before.text[-4:].isdecimal())
         text += (" " if runs_on else ", ") + piece.text
     return text
+
+
+def mark_by_position(records: Sequence[Sequence[Piece]], names: Sequence[Piece]) -> None:
+    """Where the other records of a list have their address, a text is an address whatever its form."""
+
+    def slot(piece: Piece, name: Piece) -> tuple[object, ...]:
+        frame = piece.frame
+        return frame.block_chain, frame.style, frame.block.ordinal - name.frame.block.ordinal, piece.line - name.line
+
+    openers: Counter[tuple[object, ...]] = Counter()
+    others: dict[tuple[object, ...], list[Piece]] = defaultdict(list)
+    for members, name in zip(records, names, strict=True):
+        if first := next((piece for piece in members if piece.kind == "address" and not piece.in_prose), None):
+            openers[slot(first, name)] += 1
+            continue
+        for piece in members:
+            if piece is not name and _is_plain(piece, MAX_LINE) and piece.reading.shape > 0.5 and not _is_other(piece):
+                others[slot(piece, name)].append(piece)
+    for place, count in openers.items():
+        for piece in others[place] if count >= max(2, len(others[place]) / 2) else ():
+            piece.kind = "address"
+
+
+def _is_marked(piece: Piece, postal: Postal) -> bool:
+    """Without a number: "Mill Lane", or any text in an element for addresses."""
+    if piece.kind != "text" or piece.label or piece.reading.is_legal or piece.reading.generic:
+        return False
+    is_street = len(piece.text) < SHORT and not piece.reading.business and postal.has_street(piece.text)
+    return piece.frame.hint == "address" or is_street or postal.lists_places(piece.text)
+
+
+def _is_plain(piece: Piece, longest: int = SHORT) -> bool:
+    is_short = piece.kind in WORDS and len(piece.text) < longest and not piece.frame.heading
+    return is_short and not piece.is_label and piece.field in ("", "address", "place") and not piece.reading.has_role
+
+
+def _is_other(piece: Piece) -> bool:
+    return bool(piece.reading.generic) or piece.reading.is_person or piece.reading.is_legal
+
+
+def _hang_together(*pieces: Piece) -> bool:
+    """Each is in one paragraph with the next, or in a neighbour of the same kind."""
+
+    def is_beside(a: Frame, b: Frame) -> bool:
+        are_cells = bool(a.cell and b.cell and a.cell is not b.cell)
+        return (a.block.chain == b.block.chain or are_cells) and a.block.marks == b.block.marks and a.link is b.link
+
+    return all(
+        b.continues_block or (is_beside(a.frame, b.frame) and b.label in ("", a.label)) for a, b in pairwise(pieces)
+    )
+
+
+def _lines_after(first: Piece, following: list[Piece], postal: Postal) -> list[Piece]:
+    found, waiting, is_interrupted = [first], list[Piece](), False
+    for piece in following:
+        if piece.kind == "address" and not piece.in_prose:
+            if not _goes_on(found, piece, is_interrupted, postal):
+                break
+            found += [*waiting, piece] if _hang_together(found[-1], *waiting, piece) else [piece]
+            waiting, is_interrupted = [], False
+        elif _is_plain(piece) and len(waiting) < MAX_BETWEEN and not is_interrupted:
+            waiting.append(piece)
+        elif not (piece.field == "link" or (piece.kind == "label" and piece.field in ("address", "place"))):
+            is_interrupted = True
+    return [*found, *_endings(found, waiting, is_interrupted, postal)]
+
+
+def _goes_on(found: list[Piece], piece: Piece, is_interrupted: bool, postal: Postal) -> bool:
+    """Whether a piece is more of the same address."""
+    if any(piece.text == one.text or (len(piece.text) > 15 and piece.text in one.text) for one in found):
+        return False
+    has_street, has_postcode = (any(has(one.text) for one in found) for has in (postal.has_street, postal.has_postcode))
+    # What looked like a postcode and a town may have been a house number and a street.
+    if len(found) == 1 and postal.is_weak(found[0].text) and not postal.is_weak(piece.text):
+        has_postcode = False
+    if has_postcode and (has_street or postal.has_postcode(piece.text)):
+        return postal.is_region(piece.text) or (piece.field == "place" and found[-1].field == "place")
+    return not is_interrupted or not has_street or (piece.field == "place" and bool(piece.label))
+
+
+def _endings(found: list[Piece], waiting: list[Piece], is_enclosed: bool, postal: Postal) -> Iterator[Piece]:
+    """A town or a bare postcode if the address has none, and a state or a country."""
+    last, is_open = found[-1], not any(postal.has_postcode(piece.text) for piece in found)
+    for piece in waiting:
+        is_code = piece.text.replace(" ", "").replace("-", "").isdecimal()
+        is_short = piece.kind == "text" and len(tokens(piece.text)) <= 4 and not (piece.label or _is_other(piece))
+        is_in_paragraph = piece.continues_block and (is_enclosed or "," not in last.text)
+        is_next = last is found[-1] and "," not in last.text and _hang_together(last, piece)
+        is_town = is_short and (is_in_paragraph or is_next)
+        if not (postal.is_region(piece.text) or piece.frame.hint == "address" or (is_open and (is_code or is_town))):
+            return
+        yield (last := piece)
+
+
+def _lines_before(before: Sequence[Piece], found: list[Piece], name: Piece, layout: Layout) -> list[Piece]:
+    """A building or a street without a number, and the village between it and the postcode."""
+    postal, wording, line = layout.splitter.postal, layout.wording, found[0].line
+    candidates: list[Piece] = []
+    for piece in reversed(before[-MAX_PARTS:]):
+        fits = _is_plain(piece, MAX_LINE) if piece.line == line else _is_plain(piece) and len(candidates) <= MAX_BETWEEN
+        if piece is name or not fits or (_is_other(piece) and not postal.has_street(piece.text)):
+            break
+        candidates.insert(0, piece)
+    lacks_street = not any(postal.has_street(piece.text) for piece in found)
+    for place, piece in enumerate(candidates):
+        is_street = postal.has_street(piece.text)
+        is_premises = wording.premises.occur_in(piece.text) or (
+            piece.kind == "text" and any(map(str.isdigit, piece.text))
+        )
+        is_marked = piece.field == "address" or (piece.frame.hint == "address" and name.frame.hint != "address")
+        is_in_line = piece.line == line != name.line and piece.reading.shape > 0.7
+        is_missing = (lacks_street or is_in_line) and not wording.trades.occur_in(piece.text)
+        is_part = (is_street or is_premises or is_marked or is_missing) and _hang_together(
+            *candidates[place:], found[0]
+        )
+        if is_part or (lacks_street and is_street):
+            return candidates[place:]
+    return []

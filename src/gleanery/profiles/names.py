@@ -63,9 +63,11 @@ class Names:
         present = frozenset[str]().union(*classes)
         if "months" in present and any(map(str.isdecimal, words)):
             return NO_NAME
-        # Short forms like "as" and "co" are common words unless they end the name.
+        # "As" is a common word unless it ends a name, and so is "Company" at the start.
         forms = (word for word, one in zip(words, classes, strict=True) if "legal_forms" in one)
-        if len(words) > 1 and any(len(form) > 2 or form == words[-1] for form in forms):
+        if len(words) > 1 and any(
+            form == words[-1] or len(form) == 3 or (len(form) > 3 and form != words[0]) for form in forms
+        ):
             return Reading(self._shape(text, may_end_in_stop=True), business=1, has_role="roles" in present)
         if not (shape := self._shape(text, may_end_in_stop=False)):
             return Reading(has_role="roles" in present and len(words) < 10)

@@ -152,7 +152,11 @@ def _is_profile(subject: Subject) -> bool:
     """An article may mention a number, and a heading may look like a name, so it takes two signs."""
     name, reasons = subject.name, subject.reasons
     contacts = [piece for piece in subject.members if piece.kind in CONTACTS and piece.field not in ("link", "place")]
-    firm = [piece for piece in contacts if piece.kind in FIRM and (name.reading.is_person or not piece.in_prose)]
+    firm = [
+        piece
+        for piece in contacts
+        if piece.kind in FIRM and (not piece.in_prose or (piece.label and name.reading.is_person))
+    ]
     kinds, is_labelled = len({piece.kind for piece in contacts}), any(piece.label for piece in firm)
     is_named = name.reading.business or name.reading.is_person or reasons["stated"] or reasons["marked as name"]
     is_close = any(abs(piece.line - name.line) <= NEAR for piece in firm)

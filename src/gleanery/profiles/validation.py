@@ -66,8 +66,8 @@ class _Check:
         is_even = self._sizes[-1] <= 4 * self._sizes[len(self._sizes) // 2] + 4
         is_staff = self._persons >= 0.4 and 2 * self._having("role") >= self._count >= 3 and is_even
         firms = fmean(name.reading.is_legal for name in self._names) + self._businesses * self._layout.is_roster
-        is_linked = firms >= 0.4 and 2 * self._having("website") >= self._count >= FEW and not self._is_later
-        return not (is_staff or is_linked) and self._firm < min(max(2, 0.3 * self._count), MANY)
+        is_linked = firms >= 0.4 and 2 * self._having("website") >= self._count >= FEW
+        return (self._is_later or not (is_staff or is_linked)) and self._firm < min(max(2, 0.3 * self._count), MANY)
 
     def is_form(self) -> bool:
         labels = fmean(self._layout.pieces[record.name].is_label for record in self._chain.records)

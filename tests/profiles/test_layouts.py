@@ -1,0 +1,71 @@
+"""Generated directories: every layout in every country, with gaps and distractions."""
+
+import random
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gleanery.profiles import ProfileExtractor
+from gleanery.web import Page
+
+MADE_UP = runpy.run_path(str(Path(__file__).with_name("directories.py")))
+COUNTRIES, LAYOUTS, entries, directory = map(MADE_UP.get, ("COUNTRIES", "LAYOUTS", "entries", "directory"))
+
+
+@pytest.fixture(scope="module")
+def extractor():
+    return ProfileExtractor()
+
+
+def words(text):
+    return re.findall(r"\w+", text or "")
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_generated_directories(extractor, layout):
+    right = wanted = found = 0
+    for code, country in COUNTRIES.items():
+        chance = random.Random(layout + code)
+        listed = entries(country, chance.choice([3, 5, 9, 14]), chance)
+        html = directory(layout, country, listed, chance, sections=chance.choice([1, 3]) if len(listed) > 5 else 1)
+        profiles = extractor.extract(Page("https://site.example/list", html=html)).profiles
+        got = [(p.name, p.type, words(p.address), p.phones + p.mobiles, p.fax, p.emails) for p in profiles]
+        for one in listed:
+            contacts = ([value] * bool(value) for value in (one.phone, one.fax, one.email))
+            right += (one.name, "business", words(f"{one.street} {one.town}"), *contacts) in got
+        wanted, found = wanted + len(listed), found + len(got)
+    assert right >= 0.95 * max(wanted, found)
+
+
+@pytest.mark.parametrize("code", COUNTRIES)
+def test_the_region_is_inferred(extractor, code):
+    chance = random.Random(code)
+    html = directory("cards", COUNTRIES[code], entries(COUNTRIES[code], 8, chance), chance)
+    assert extractor.extract(Page("saved.html", html=html)).region == code
+
+
+def test_a_long_list(extractor):
+    chance = random.Random(1)
+    listed = entries(COUNTRIES["US"], 2000, chance)
+    answer = extractor.extract(Page("long.html", html=directory("three rows", COUNTRIES["US"], listed, chance)))
+    assert [profile.name for profile in answer.profiles] == [one.name for one in listed]
+
+
+FRAGMENTS = [
+    *"<p> <br> <div> </div> <table> <tr> <td> <th> </table> <dl> <dt> <dd> <b> </b> <h1> </h1> <li> <hr>".split(),
+    *("<td rowspan=3 colspan=x>", "<a href=mailto:a@b.example>", "<a href=tel:+1>", "<a href=http://[>", "</a>"),
+    *("<span class=name>", "<span class=address>", "</span>", "<footer>", "<div itemscope>", "<i itemprop=name>"),
+    *("Zorbla Ltd", "Jane Doe", "Phone", "Name", "Address", "Fax:", ":", ", ", " - ", "(", ")", "\u200b", "İ", "©"),
+    *("415-555-0101", "+44 20 7946 0101", "1 Sample Road", "Mockville, CA 94001", "4020 Musterort", "a@b.example", "7"),
+]
+
+
+@given(st.lists(st.sampled_from(FRAGMENTS), max_size=60), st.integers(1, 4))
+def test_any_markup_is_safe(extractor, fragments, times):
+    answer = extractor.extract(Page("any.html", html="".join(fragments) * times))
+    assert answer.error is None
+    assert all(profile.name.strip() for profile in answer.profiles)
