@@ -324,3 +324,84 @@ def test_pages_that_javascript_must_fill(read, body):
     answer = read(body + '<script src="app.js"></script>')
     assert (answer.kind, answer.profiles) == ("needs_javascript", [])
     assert "save it" in answer.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("heading", "title", "name"),
+    [
+        ("The Kitchen", "The Kitchen - Mockville", "The Kitchen"),
+        ("Top of the Mock", "Top of the Mock | Example Guide", "Top of the Mock"),
+        ("12 Sample Road", "12 Sample Road - Reviews", "12 Sample Road"),
+        ("Zorbla: A Bistro", "Zorbla", "Zorbla: A Bistro"),
+        ("Zorbla Grill, Mockville", "Zorbla Grill", "Zorbla Grill"),
+        ("Mock Diners</h1><b>Zorbla Grill</b><h1>", "Zorbla Grill Mockville - Menu", "Zorbla Grill"),
+    ],
+)
+def test_the_name_of_a_single_page(read, heading, title, name):
+    assert names(read(f"<h1>{heading}</h1><p>12 Sample Road, Mockville, CA 94001<p>415-555-0101", title)) == [name]
+
+
+def test_a_table_of_labels_is_one_profile(read):
+    rows = {
+        "First name": "Jane",
+        "Last name": "Doe",
+        "Phone 1": "415-555-0101",
+        "Deputy": "John Roe",
+        "Region": "North",
+    }
+    (profile,) = read(
+        "<table>" + "".join(f"<tr><th>{label}<td>{value}" for label, value in rows.items()) + "</table>"
+    ).profiles
+    assert (profile.name, profile.type, profile.other) == (
+        "Jane Doe",
+        "person",
+        {"Deputy": "John Roe", "Region": "North"},
+    )
+
+
+def test_offices_that_are_named_after_their_towns(read):
+    offices = {
+        "Sampleton": "1 Mockery, Sampleton AB1 2DE",
+        "Mockville, NY": "One Sample Plaza, Mockville, NY 10006",
+        "Singapore": "9 Sample Place #12-01, Singapore 048619",
+        "Dummytown": "Sample Tower, Old Harbour, Dummytown",
+    }
+    body = "".join(
+        f"<div><h4>{name}</h4><p>{'<br>'.join(address.split(', ', 1))}<br>T: +44 20 7946 000{n}</div>"
+        for n, (name, address) in enumerate(offices.items())
+    )
+    assert {profile.name: profile.address for profile in read(body).profiles} == offices
+
+
+def test_an_address_without_any_sign_is_known_by_its_place(read):
+    addresses = ["1 Sample Road", "2 Mock Street", "Nether Dummy"]
+    body = "".join(
+        f"<div><h3>Zorbla{'abc'[n]}</h3><div>{one}</div><p>415-555-010{n}</div>" for n, one in enumerate(addresses)
+    )
+    assert [profile.address for profile in read(body).profiles] == addresses
+
+
+def test_a_table_with_the_address_in_columns(read):
+    head = "<table><tr><td>Company<td>Address<td>City<td>Zip<td>Phone/Fax"
+    first, *_ = read(
+        head + repeated("<tr><td>{name}<td>{n} Main<td>Mockville<td>0100{n}<td>415-555-010{n}<br>415-555-011{n} (fax)")
+    ).profiles
+    assert (first.address, first.phones) == ("1 Main, Mockville 01001", ["415-555-0101"])
+    assert first.fax[-1] == "415-555-0111"
+
+
+def test_icons_label_numbers(read):
+    card = '<p><b>{name}</b><br><i class="icon-phone"></i> 415-555-010{n}<br><img src="fax.png"> <span>415-555-011{n}</span>'
+    first, *_ = read(repeated(card)).profiles
+    assert (first.phones, first.fax) == (["415-555-0101"], ["415-555-0111"])
+
+
+def test_two_numbers_in_a_row(read):
+    first, *_ = read(repeated("<p>{name}<br>Tel: 020 7946 010{n} / 07400 12345{n}<br>AB1 2DE")).profiles
+    assert (first.phones, first.mobiles) == (["020 7946 0101"], ["07400 123451"])
+
+
+def test_members_without_any_contact_need_a_heading_that_says_so(read):
+    table = "<table>" + repeated("<tr><td>Hon. Xy {name}<td>North {name}") + "</table>"
+    assert [profile.type for profile in read(f"<h1>Members</h1>{table}").profiles] == ["person"] * 4
+    assert names(read(f"<h1>Winners</h1>{table}")) == []

@@ -1,12 +1,37 @@
-"""Where a text's own form leaves open whether it is part of an address, its neighbours decide."""
+"""Where a text's own form leaves open what it is, its neighbours decide."""
 
 from collections.abc import Sequence
 
+from gleanery.profiles.icons import follows_fax_icon
+from gleanery.profiles.markup import BOLD
 from gleanery.profiles.pieces import FIRM, WORDS, Piece
 from gleanery.profiles.postal import Postal
 from gleanery.profiles.splitting import Splitter
+from gleanery.web import Line
 
+MIN_SENTENCE = 50  # characters
 _POSTCODE_LAST = (None, "US", "CA", "GB", "IE", "IN")
+
+
+def settle_line(pieces: Sequence[Piece], line: Line, splitter: Splitter) -> None:
+    """Links cut a sentence into stretches, of which only the first may be a name."""
+    is_sentence = len(pieces) > 1 and len(line.text) > MIN_SENTENCE and splitter.segmenter.is_prose(line.text)
+    for place, piece in enumerate(pieces):
+        if piece.kind == "phone" and not piece.field and follows_fax_icon(line, piece.text):
+            piece.field = "fax"
+        if piece.kind == "email" and place and pieces[place - 1].kind in WORDS and not piece.label:
+            piece.in_prose |= pieces[place - 1].reading.shape < 0.9 and piece.frame.link is not None
+        if not is_sentence:
+            continue
+        if piece.kind in FIRM and not piece.label:
+            piece.in_prose |= any(one.kind == "prose" for one in pieces[max(place - 2, 0) : place])
+        elif (
+            piece.kind == "text"
+            and not piece.is_label
+            and piece.frame.weight < BOLD
+            and (place or piece.reading.shape < 0.7)
+        ):
+            piece.kind = "prose"
 
 
 def settle_addresses(pieces: Sequence[Piece], splitter: Splitter, region: str | None) -> None:
@@ -27,9 +52,18 @@ def settle_addresses(pieces: Sequence[Piece], splitter: Splitter, region: str | 
 
 
 def _is_marked(piece: Piece, postal: Postal) -> bool:
-    if piece.frame.hint != "address" or piece.frame.heading or len(piece.text) > 120:
+    """Two of three signs: a class, a number, and a street or building before a comma."""
+    has_class = piece.frame.hint == "address"
+    if not (has_class or "," in piece.text) or piece.frame.heading or len(piece.text) > 120:
         return False
-    return 0 < sum(map(str.isdigit, piece.text)) < 12 or postal.lists_places(piece.text)
+    has_number = 0 < sum(map(str.isdigit, piece.text)) < 12
+    is_numbered_place = (
+        has_number
+        and piece.kind == "text"
+        and not piece.frame.weight
+        and postal.may_be_street(piece.text.partition(",")[0])
+    )
+    return (has_class and has_number) or ((has_class or is_numbered_place) and postal.lists_places(piece.text))
 
 
 def _completes(before: Piece, piece: Piece, after: Piece, splitter: Splitter) -> bool:

@@ -1,5 +1,6 @@
 """One page in, its profiles out. Nothing here touches the network."""
 
+import re
 from collections import Counter
 from collections.abc import Container, Sequence
 from operator import itemgetter
@@ -17,7 +18,9 @@ from gleanery.profiles.records import Record
 from gleanery.profiles.scoring import WEIGHTS, Chain
 from gleanery.profiles.stated import Stated
 from gleanery.profiles.subject import Subject
+from gleanery.profiles.wording import key
 
+_ADDITION = re.compile(r"(, |: | [-–—|] )")
 MAX_QUOTE = 300  # characters
 
 
@@ -50,11 +53,20 @@ def _single(subject: Subject, layout: Layout) -> Profile:
     reasons = ", ".join(reason for reason, weight in subject.reasons.items() if weight > 0)
     profile = _profile(subject.name, subject.members, layout, f"subject of the page: {reasons}")
     profile.detail_page, profile.sponsored = None if subject.is_titled else profile.detail_page, False
-    bare = layout.wording.framing.sub("", profile.name)  # as in "Welcome to Acme" and "Acme: Reviews"
-    reading = layout.splitter.names.read(bare)
-    profile.name = bare if reading.shape and not reading.generic else profile.name
+    profile.name = _bare_name(profile, layout)
     settle_types([profile], layout)
     return profile
+
+
+def _bare_name(profile: Profile, layout: Layout) -> str:
+    """Without what a heading adds, as in "Welcome to Acme", "Acme, Sampleton" and "Acme - Prices and Reviews"."""
+    name = layout.wording.framing.sub("", profile.name)
+    head, separator, tail = (*_ADDITION.split(name, 1), "", "")[:3]
+    is_town = separator == ", " and key(tail) in key(profile.address or "")
+    is_topic = layout.wording.sections.occur_in(tail) and any(piece.text == head for piece in layout.pieces)
+    name = head if is_town or is_topic else name
+    reading = layout.splitter.names.read(name)
+    return name if reading.shape and not reading.generic else profile.name
 
 
 def _listed(records: list[Record], layout: Layout) -> list[tuple[int, Profile]]:

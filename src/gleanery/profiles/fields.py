@@ -108,7 +108,7 @@ def _read_unlabelled(profile: Profile, pieces: list[Piece], near: Container[Piec
             and not profile.category
             and (hint == "category" or reading.generic == "category" or is_shared_trade)
         ):
-            profile.category = piece.text
+            profile.category = piece.text.strip("()")
         elif is_short and not profile.role and (hint == "role" or (reading.has_role and not reading.is_person)):
             profile.role = piece.text
         elif is_short and not profile.contact_person and reading.is_person and key(piece.text) != key(profile.name):

@@ -19,6 +19,10 @@ def page_subject(
     layout: Layout, template: Sequence[float], stated: Stated, records: Sequence[Record]
 ) -> Subject | None:
     """None for a list page, and for one without a profile."""
+    if (others := _neighbours(records, layout)) and (subject := find_subject(layout, template, stated.names, others)):
+        is_before = subject.position < others[0].name or layout.pieces[others[0].name].frame.zone == "aside"
+        if subject.is_titled and is_before:
+            return subject
     are_offices = _are_offices(records, layout, template)
     subject = find_subject(layout, template, stated.names, [] if are_offices else records)
     if not subject:
@@ -35,6 +39,25 @@ def page_subject(
     return subject if _outweighs(subject, is_stated, records, layout) else None
 
 
+def _neighbours(records: Sequence[Record], layout: Layout) -> list[Record]:
+    """The records in a side column or under a heading like "Nearby", if at most one other is left."""
+    pieces = layout.pieces
+    start = (
+        next((at for at, piece in enumerate(pieces) if is_related_heading(piece, layout)), len(pieces))
+        if records
+        else 0
+    )
+    others = [record for record in records if record.name >= start or pieces[record.name].frame.zone == "aside"]
+    if others and len(others) >= len(records) - 1:
+        return others
+    # Or the page is named after the first record, and the others are not its branches.
+    first, *rest = [tokens(pieces[record.name].text) for record in records[: MOST_EQUAL + 2]] or [()]
+    is_named = (
+        len(rest) <= MOST_EQUAL and len("".join(first)) > 5 and key(layout.document.title).startswith("".join(first))
+    )
+    return list(records[1:]) if is_named and all(name[0] != first[0] for name in rest) else []
+
+
 def _are_offices(records: Sequence[Record], layout: Layout, template: Sequence[float]) -> bool:
     """Whether a short list has headings like "Postal address" for names."""
     names = [layout.pieces[record.name] for record in records[: FEW + 1]]
@@ -46,9 +69,6 @@ def _are_offices(records: Sequence[Record], layout: Layout, template: Sequence[f
 
 def _outweighs(subject: Subject, is_stated: bool, records: Sequence[Record], layout: Layout) -> bool:
     pieces, name, first = layout.pieces, subject.name, records[0]
-    heads = pieces[max(first.start - 4, 0) : first.name]
-    if pieces[first.name].frame.zone == "aside" or any(is_related_heading(head, layout) for head in heads):
-        return True
     own = len(firm_kinds(piece for piece in subject.members if name.line <= piece.line < pieces[first.name].line))
     words = {word for word in tokens(name.text) if len(word) > 3 and word not in layout.wording.trades}
     names = [pieces[record.name] for record in records]

@@ -7,7 +7,7 @@ from itertools import pairwise
 from urllib.parse import unquote
 
 from gleanery.profiles import phones
-from gleanery.profiles.context import settle_addresses
+from gleanery.profiles.context import settle_addresses, settle_line
 from gleanery.profiles.grids import Grids, read_downwards
 from gleanery.profiles.markup import LINKED, Frame, Frames, meeting
 from gleanery.profiles.pieces import CONTACTS, PHONE_FIELDS, Part, Piece
@@ -43,6 +43,7 @@ class Layout:
                 self._read_line(number, row)
                 if number in links:
                     self._read_links(number, links[number], self.pieces[first:])
+                settle_line(self.pieces[first:], line, splitter)
         self._settle_labels()
         self._measure_gaps()
         settle_addresses(self.pieces, splitter, self.region)
@@ -98,7 +99,11 @@ class Layout:
         if frame.block in self._grids.keys or frame.cell in self._grids.keys:
             label = text.rstrip(" :：")
             return (Part(label, "label", label, self.splitter.field_of(label)),) if label else ()
-        return self.splitter.split(text, field, self.region)
+        parts = self.splitter.split(text, field, self.region)
+        # A main heading is a name even if it is also the address, and no heading has a label of its own.
+        kinds = [part.kind for part in parts] if frame.heading else []
+        is_whole = (kinds == ["address"] and frame.heading == 1) or (kinds == ["text", "text"] and parts[0].label)
+        return (Part(text, "text"),) if is_whole else parts
 
     def _announced(self, frame: Frame, line: int) -> tuple[str, str]:
         """The label for a text, and its field: one just before it, the head of its column, or else its class."""

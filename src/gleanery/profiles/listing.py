@@ -9,7 +9,7 @@ from gleanery.profiles.markup import BOLD
 from gleanery.profiles.pieces import Piece, firm_kinds
 from gleanery.profiles.records import Record
 from gleanery.profiles.scoring import Chain, Ranking
-from gleanery.profiles.validation import LONG, objection, valid_records
+from gleanery.profiles.validation import FEW, LONG, OUTLINE, objection, valid_records
 from gleanery.profiles.wording import key
 
 MOST_LISTS = 12
@@ -39,11 +39,14 @@ def find_lists(layout: Layout, stated: Collection[str]) -> Lists:
 
 
 def _next_winner(layout: Layout, free: set[int], stated: Collection[str], lists: Lists) -> Chain | None:
-    winner, is_later = None, bool(lists.groups)
+    winner, is_later, is_outline = None, bool(lists.groups), False
     for chain in Ranking(layout.pieces, free, stated, layout.is_roster).best():
         if is_later and not all(free.issuperset(range(record.name, record.end)) for record in chain.records):
             continue
         verdict = "a lower score" if winner else objection(chain, layout, is_later) or CHOSEN
+        if verdict == CHOSEN and is_outline and len(chain.records) <= FEW:
+            verdict = OUTLINE
+        is_outline |= verdict == OUTLINE
         winner = chain if verdict == CHOSEN else winner
         if verdict == CHOSEN or not is_later:
             lists.verdicts.append((chain, verdict))

@@ -79,7 +79,7 @@ def _is_plain(piece: Piece, longest: int = SHORT) -> bool:
 
 
 def _is_other(piece: Piece) -> bool:
-    return bool(piece.reading.generic) or piece.reading.is_person or piece.reading.is_legal
+    return bool(piece.reading.generic) or piece.reading.is_person or piece.reading.is_legal or piece.text[0] == "("
 
 
 def _hang_together(*pieces: Piece) -> bool:
@@ -100,7 +100,8 @@ def _lines_after(first: Piece, following: list[Piece], postal: Postal) -> list[P
         if piece.kind == "address" and not piece.in_prose:
             if not _goes_on(found, piece, is_interrupted, postal):
                 break
-            found += [*waiting, piece] if _hang_together(found[-1], *waiting, piece) else [piece]
+            is_one = _hang_together(found[-1], *waiting, piece)
+            found += [*(one for one in waiting if is_one or one.frame.hint == "address"), piece]
             waiting, is_interrupted = [], False
         elif _is_plain(piece) and len(waiting) < MAX_BETWEEN and not is_interrupted:
             waiting.append(piece)

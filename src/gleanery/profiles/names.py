@@ -72,7 +72,7 @@ class Names:
         if not (shape := self._shape(text, may_end_in_stop=False)):
             return Reading(has_role="roles" in present and len(words) < 10)
         generic, is_place = _generic(classes), self._wording.is_place(text)
-        person = 0.0 if is_place else _person(text, classes)
+        person = 0.0 if is_place or (shape < 0.9 and len(words) < 7) else _person(text, classes)
         business = 0.7 * (not generic and not person and not present.isdisjoint(_BUSINESS))
         return Reading(shape, business, person, generic, "roles" in present, is_place)
 

@@ -6,7 +6,7 @@ from statistics import fmean
 from gleanery.profiles.answer import Profile
 from gleanery.profiles.layout import Layout
 from gleanery.profiles.names import Names
-from gleanery.profiles.wording import key, tokens
+from gleanery.profiles.wording import tokens
 
 SURE = 1.0
 MIN_VOTE = 0.3
@@ -24,14 +24,22 @@ def settle_types(profiles: Sequence[Profile], layout: Layout) -> None:
             profile.role = None
 
 
+def has_mailbox(name: str, emails: Sequence[str]) -> bool:
+    """A person's name is before the @, and a firm's after it."""
+    words = [word for word in tokens(name) if len(word) > 2]
+    halves = (email.lower().partition("@") for email in emails[:5])
+    return any(word in mailbox and word not in domain for mailbox, _, domain in halves for word in words)
+
+
 def _leaning(profile: Profile, names: Names) -> float:
     """Towards a person if positive."""
     reading = names.read(profile.name)
     if not reading.person:
         return -reading.business or -0.2
-    words = [word for word in tokens(profile.name) if len(word) > 2]
-    mailboxes = [key(email.partition("@")[0]) for email in profile.emails]
-    domains = key(" ".join([profile.website or "", *(email.partition("@")[2] for email in profile.emails)]))
-    has_mailbox = any(word in mailbox and word not in domains for word in words for mailbox in mailboxes)
     has_role = bool(profile.role and not profile.contact_person)
-    return reading.person + 0.35 * has_mailbox + 0.35 * has_role - 0.5 * bool(profile.contact_person)
+    return (
+        reading.person
+        + 0.35 * has_mailbox(profile.name, profile.emails)
+        + 0.35 * has_role
+        - 0.5 * bool(profile.contact_person)
+    )

@@ -14,6 +14,7 @@ DIGIT_RUN = re.compile(
     r"(?<![A-Za-z0-9_$€£#@=])(?<!\d[.,:/-])(?:\(?\+ ?|\()?\d[\d ()./‐-―-]{4,80}\d(?![A-Za-wyz0-9@%€])"
 )
 _GROUP = re.compile(r"[^ /]+")
+_BETWEEN = re.compile(r"(?<=[\d -]{7}\d)(?: ?/ ?| [-–] )")
 _NOT_DIGIT = re.compile(r"\D")
 _OTHER_NUMBER = re.compile(
     r"\d\d?[./-] ?\d\d?[./-] ?(?:19|20)?\d\d(?![\d./-])(?! \d\d\b)|(?:19|20)\d\d[./-]\d\d?[./-]\d\d?\b"  # dates
@@ -69,6 +70,14 @@ def may_be_number(printed: str) -> bool:
 
 def numbers_in(run: str, region: str | None, is_announced: bool, is_alone: bool) -> Iterator[tuple[int, int]]:
     """Where the numbers are in a match of `DIGIT_RUN`, which may hold several, or a postcode too."""
+    halves = _BETWEEN.split(run, 1)
+    if len(halves) > 1 and min(len(digits(half)) for half in halves) > MIN_DIGITS:
+        yield from numbers_in(halves[0], region, is_announced, is_alone)
+        shift = len(run) - len(halves[1])
+        yield from (
+            (start + shift, end + shift) for start, end in numbers_in(halves[1], region, is_announced, is_alone)
+        )
+        return
     if run[0] == "(" and run.count("(") > run.count(")"):  # the whole number is in brackets
         yield from ((start + 1, end + 1) for start, end in numbers_in(run[1:], region, is_announced, is_alone))
         return

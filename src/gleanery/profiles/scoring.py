@@ -117,6 +117,7 @@ class Ranking:
 
         before = self._pieces[max(min(record.start, record.name - 1), 0) : record.name]
         rivals = [one for one in before if one.kind == "text" and not one.reading.generic and not is_place(one)]
+        rivals = [one for one in rivals if one.reading.shape > name.reading.shape - 0.15]
         return {
             "comes first": 1 if not rivals else 0.5 * all(rival.frame.weight < name.frame.weight for rival in rivals),
             "echoed": key(name.text) in self._stated or is_echoed(name.text, members),

@@ -103,7 +103,11 @@ class Segmenter:
         name, rest, is_dash = text[: found.start()], text[found.end() :], found[0].endswith(" ") and found[0] != ", "
         rest = rest.removesuffix(")") if "(" in found[0] else rest
         own, attached = self._read(name), self._read(rest)
-        is_role = own.person and not own.has_role and (attached.has_role or (own.is_person and is_dash))
+        is_role = (
+            own.person
+            and not own.has_role
+            and (attached.has_role or (own.is_person and is_dash and not attached.is_person and not attached.business))
+        )
         is_description = found[0] != ", " and len(rest.split()) > 3 and attached.shape < 0.6
         is_attached = is_role or is_description or attached.generic == "category"
         return [name, rest] if is_attached and own.shape > 0.7 and not own.generic else [text]

@@ -11,7 +11,7 @@ from gleanery.profiles.postal import Postal
 from gleanery.profiles.segments import SEPARATOR, Segmenter
 from gleanery.profiles.wording import Wording, key, tokens
 
-EMAIL = re.compile(r"(?<![\w.+'-])[A-Za-z0-9][\w.+'-]{0,63}@(?:[^\W_][\w-]{0,62}\.){1,6}[A-Za-z]{2,24}(?![A-Za-z0-9])")
+EMAIL = re.compile(r"(?<![\w.+'@-])[A-Za-z0-9][\w.+'-]{0,63}@(?:[^\W_][\w-]{0,62}\.){1,6}[A-Za-z]{2,24}(?![A-Za-z0-9])")
 _WEBSITE = re.compile(r"(?<![\w@.])(?:https?://|www\.)[\w-]{1,63}[.:][^\s<>\"|,;]{1,300}(?<![.)!?])", re.IGNORECASE)
 _HAS_FACT = re.compile(r"\d\d|@|www\.|://", re.IGNORECASE)
 _LABEL = re.compile(r"([^\W\d][^:：,;|]{0,39}?) ?[:：](?!//) ?")
@@ -31,7 +31,7 @@ class Splitter:
         self.wording = Wording()
         self.names, self.postal = Names(self.wording), Postal(self.wording)
         self.split = lru_cache(maxsize=1 << 14)(self._split)
-        self._segmenter = Segmenter(self.wording, self.names, self.postal)
+        self.segmenter = Segmenter(self.wording, self.names, self.postal)
         self._extension = re.compile(rf",? ?\(?{self.wording.choice('extensions')}[.:]? ?\d{{1,5}}\b\)?", re.IGNORECASE)
 
     def field_of(self, label: str) -> str:
@@ -60,18 +60,18 @@ class Splitter:
     def _values(self, text: str, label: str, field: str, region: str | None) -> Iterator[Part]:
         facts = sorted(self._facts(text, field, region)) if _HAS_FACT.search(text) else []
         if not facts:
-            yield from self._segmenter.parts(text, label, field, beside_facts=False)
+            yield from self.segmenter.parts(text, label, field, beside_facts=False)
             return
-        in_prose, position = self._segmenter.is_prose(text), 0
+        in_prose, position = self.segmenter.is_prose(text), 0
         for start, end, kind, own_label, own_field in facts:
             if start < position:
                 continue
             before = text[position:start]
             before = before.rpartition(own_label)[0] if own_label and own_label in before else before
             if not in_prose:
-                yield from self._segmenter.parts(before, label, field, beside_facts=True)
+                yield from self.segmenter.parts(before, label, field, beside_facts=True)
             elif not position and SEPARATOR.search(before):  # a name may still lead the text
-                parts = self._segmenter.parts(before, label, field, beside_facts=True)
+                parts = self.segmenter.parts(before, label, field, beside_facts=True)
                 yield from (part for part in parts if part.kind != "prose")
             yield Part(text[start:end].strip(), kind, own_label or label, own_field or field, in_prose)
             position = end
@@ -79,7 +79,7 @@ class Splitter:
             yield Part(text, "prose", label, field)
             return
         _, position = self._label_after(text, position)
-        yield from self._segmenter.parts(text[position:], "", "", beside_facts=True)
+        yield from self.segmenter.parts(text[position:], "", "", beside_facts=True)
 
     def _facts(self, text: str, field: str, region: str | None) -> Iterator[Fact]:
         for found in EMAIL.finditer(text) if "@" in text else ():

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from gleanery.profiles.layout import Layout
 from gleanery.profiles.markup import BOLD
 from gleanery.profiles.names import trimmed
+from gleanery.profiles.persons import has_mailbox
 from gleanery.profiles.pieces import CONTACTS, FIRM, WORDS, Piece
 from gleanery.profiles.records import Record
 from gleanery.profiles.scoring import is_echoed
@@ -60,28 +61,41 @@ class _Judge:
         title = layout.document.title[:300]
         parts = [part for part in _TITLE_PARTS.split(title) if key(part) not in self._site_names] or [title]
         self._title, self._title_parts = set(tokens(" ".join(parts))), set(map(key, parts))
+        self._title_start = key(parts[0])
         self._counts = Counter(key(piece.text) for piece in layout.pieces if piece.kind == "text")
+        headings = [
+            piece
+            for piece in layout.pieces
+            if piece.frame.heading and piece.kind == "text" and not piece.reading.generic
+        ]
+        self._last_heading = next((one for one in reversed(headings) if 0 < contacts[0].line - one.line <= NEAR), None)
+        self._emails = [piece.text for piece in contacts if piece.kind == "email"]
         self._places = "".join(key(piece.text) for piece in contacts if piece.kind == "address")
 
     def reasons(self, piece: Piece, distance: int) -> dict[str, float]:
         """`distance` counts the pieces up to the first contact."""
         reading, frame, name, words = piece.reading, piece.frame, key(trimmed(piece.text)), set(tokens(piece.text))
         is_titled, is_close = len(words & self._title) >= 0.6 * len(words), 0 < distance <= 3
-        is_marked = piece.marked == "name"
+        is_marked, leads_title = piece.marked in ("name", "name_part"), self._title_start.startswith(name)
+        is_certain = frame.heading == 1 and leads_title and 0 < distance <= 2 and reading.generic != "section"
+        main = 1.2 if is_titled or not self._title else 0.8  # one that the title lacks may be the site's name
         return {
-            "stands out": {1: 1.2, 2: 0.7}.get(frame.heading, 0.5 * frame.weight),
-            "in the title": is_titled * (0.3 + 0.15 * min(len(words), 3) + 0.3 * (name in self._title_parts)),
+            "stands out": {1: main, 2: 0.7}.get(frame.heading, 0.5 * frame.weight),
+            "in the title": is_titled
+            * (0.3 + 0.15 * min(len(words), 3) + 0.3 * (name in self._title_parts or leads_title)),
             "marked as name": is_marked * (1.3 if piece.label else 0.7),
             "stated": 1.2 * (name in self._stated),
             "reads as name": 0.6 * max(reading.business, reading.person),
             "echoed": 0.4 * (bool(frame.weight or is_titled or is_close) and is_echoed(piece.text, self._contacts)),
-            "before the contacts": 0.5 if is_close else 0.2 * (distance > 0),
+            "before the contacts": 0.5 if is_close or piece is self._last_heading else 0.2 * (distance > 0),
+            "has its mailbox": 0.6 * bool(reading.person and has_mailbox(piece.text, self._emails)),
             "repeated": 0.15 * min(self._counts[key(piece.text)] - 1, 3),
             "not in the template": 0.4 * self._has_template,
             "shape": 2 * (reading.shape - 1),
-            "generic": -2.0 * self._is_generic(piece),
+            "generic": -2.0 * (not is_certain and self._is_generic(piece)),
             "marked as other": -0.8 * (piece.is_label or bool(piece.field and not is_marked)),
-            "is a place": -1.0 * (reading.is_place or (not reading.business and name in self._places)),
+            "is a place": -1.0
+            * (not is_certain and (reading.is_place or (not reading.business and name in self._places))),
             "of the site": -1.0 * (name in self._site_names) - 0.4 * bool(frame.link) - 0.4 * (frame.zone == "aside"),
         }
 
@@ -97,7 +111,7 @@ class _Judge:
 def _members(layout: Layout, name: int, free: list[int], own: set[int]) -> list[Piece]:
     """What follows the name. A side column, running text or what stands before the name fill what is missing."""
     pieces, zone = layout.pieces, layout.pieces[name].frame.zone
-    near: list[Piece] = []
+    near = [piece for piece in pieces[max(name - 2, 0) : name] if piece.field == pieces[name].field == "name_part"]
     far: list[Piece] = []
     for at in _outside_related(layout, name, free):
         piece = pieces[at]
@@ -150,15 +164,14 @@ def _without_stray_numbers(members: list[Piece]) -> Iterator[Piece]:
 
 def _is_profile(subject: Subject) -> bool:
     """An article may mention a number, and a heading may look like a name, so it takes two signs."""
-    name, reasons = subject.name, subject.reasons
+    name, reasons, reading = subject.name, subject.reasons, subject.name.reading
     contacts = [piece for piece in subject.members if piece.kind in CONTACTS and piece.field not in ("link", "place")]
-    firm = [
-        piece
-        for piece in contacts
-        if piece.kind in FIRM and (not piece.in_prose or (piece.label and name.reading.is_person))
-    ]
-    kinds, is_labelled = len({piece.kind for piece in contacts}), any(piece.label for piece in firm)
-    is_named = name.reading.business or name.reading.is_person or reasons["stated"] or reasons["marked as name"]
+    firm = [one for one in contacts if one.kind in FIRM and (not one.in_prose or (one.label and reading.is_person))]
+    kinds, is_labelled = {piece.kind for piece in contacts}, any(piece.label for piece in firm)
+    is_named = bool(reading.is_legal or reading.is_person or reasons["stated"] or reasons["marked as name"])
+    # Manuals and articles show an e-mail address more often than a street or a number.
+    has_premises = any(piece.kind != "email" for piece in firm)
+    is_likely = has_premises and bool(len(kinds) > 1 or reading.business or reasons["echoed"])
     is_close = any(abs(piece.line - name.line) <= NEAR for piece in firm)
-    is_tied = is_close or bool(firm and subject.is_titled and (kinds > 1 or is_labelled or name.reading.is_person))
-    return is_tied and (kinds > 1 or bool(is_named or reasons["echoed"] or is_labelled))
+    is_tied = is_close or bool(firm and subject.is_titled and (len(kinds) > 1 or is_labelled or reading.is_person))
+    return is_tied and (is_named or is_labelled or is_likely or reasons["has its mailbox"] > 0)

@@ -12,9 +12,10 @@ from gleanery.profiles.scoring import SAMPLE, Chain
 from gleanery.profiles.wording import tokens
 
 FEW, MANY = 4, 8  # records
-LONG = 30  # pieces
+CLOSE, LONG = 20, 30  # pieces
 MIN_QUALITY = 0.0
 MIN_LATER_QUALITY = 0.45  # of a list beside the main one
+OUTLINE = "its records are sections of the page"
 _DATE_OR_PRICE = re.compile(r"\d\d?[./]\d\d?[./](?:20)?\d\d\b|20\d\d-\d\d-\d\d|[$€£] ?\d|\d ?€")
 
 
@@ -25,7 +26,7 @@ def objection(chain: Chain, layout: Layout, is_later: bool) -> str:
     check = _Check(chain, layout, is_later)
     objections = {
         "its texts do not look like names": check.lacks_names,
-        "its records are sections of the page": check.is_outline,
+        OUTLINE: check.is_outline,
         "too few records have a phone, an e-mail or an address": check.lacks_contacts,
         "its texts are labels": check.is_form,
         "its records are events, offers or posts": check.is_calendar,
@@ -45,6 +46,8 @@ class _Check:
         self._members = [layout.pieces[record.start : record.end] for record in records]
         self._sizes = sorted(map(len, self._members))
         self._direct, self._firm = self._having(*DIRECT), self._having(*FIRM)
+        around = (layout.pieces[max(one.start, one.name - CLOSE) : min(one.end, one.name + CLOSE)] for one in records)
+        self._close = sum(bool(firm_kinds(pieces)) for pieces in around)
         self._persons = fmean(name.reading.is_person for name in self._names)
         self._businesses = fmean(name.reading.business > 0 for name in self._names)
 
@@ -54,20 +57,37 @@ class _Check:
     def lacks_names(self) -> bool:
         """Many phones and e-mails make a directory, whatever its names look like."""
         least = (MIN_LATER_QUALITY if self._is_later else MIN_QUALITY) - 0.5 * (self._direct >= MANY)
-        return self._chain.quality < least or fmean(name.reading.shape for name in self._names) < 0.6
+        least_shape = 0.6 if self._having("phone", "address") >= min(len(self._kinds) / 2, MANY) else 0.85
+        return self._chain.quality < least or fmean(name.reading.shape for name in self._names) < least_shape
 
     def is_outline(self) -> bool:
         is_uneven = self._sizes[-1] > max(LONG, 4 * self._sizes[0]) or self._sizes[0] > 2 * LONG
-        is_unlike = len(self._kinds) == 2 and self._kinds[0].isdisjoint(self._kinds[1])
+        looks = {(name.frame.weight, name.frame.marks.style) for name in self._names}
+        is_unlike = len(self._kinds) == 2 and (self._kinds[0].isdisjoint(self._kinds[1]) or len(looks) > 1)
         return len(self._kinds) <= FEW and (is_uneven or is_unlike or self._chain.signals["generic"] > 0.7)
 
     def lacks_contacts(self) -> bool:
-        """Staff may come with their roles only, and members with their websites."""
-        is_even = self._sizes[-1] <= 4 * self._sizes[len(self._sizes) // 2] + 4
-        is_staff = self._persons >= 0.4 and 2 * self._having("role") >= self._count >= 3 and is_even
+        """A short list needs them close to its names, or in nearly every record."""
+        is_long = self._firm >= max(MANY, 0.1 * self._count)
+        is_compact = self._close >= max(2, 0.3 * self._count)
+        is_exempt = not self._is_later and (self._is_staff() or self._is_linked())
+        return not (is_long or is_compact or self._is_regular() or is_exempt)
+
+    def _is_regular(self) -> bool:
+        return self._direct >= max(3, 0.7 * self._count)
+
+    def _is_staff(self) -> bool:
+        """They may come with their roles only."""
+        is_even = self._sizes[-1] <= 3 * self._sizes[len(self._sizes) // 2] + 4
+        return self._persons >= 0.4 and 2 * self._having("role") >= self._count >= 3 and is_even and self._start_lines()
+
+    def _is_linked(self) -> bool:
+        """Members may come with their websites only."""
         firms = fmean(name.reading.is_legal for name in self._names) + self._businesses * self._layout.is_roster
-        is_linked = firms >= 0.4 and 2 * self._having("website") >= self._count >= FEW
-        return (self._is_later or not (is_staff or is_linked)) and self._firm < min(max(2, 0.3 * self._count), MANY)
+        return firms >= 0.4 and 2 * self._having("website") >= self._count >= FEW and self._start_lines()
+
+    def _start_lines(self) -> bool:
+        return fmean(name.row >= 0 or bool(name.label) for name in self._names) > 0.9
 
     def is_form(self) -> bool:
         labels = fmean(self._layout.pieces[record.name].is_label for record in self._chain.records)
@@ -82,9 +102,9 @@ class _Check:
         return fmean(any(map(self._is_dated, members)) for members in self._members[:SAMPLE]) > 0.7
 
     def is_article(self) -> bool:
-        in_prose = fmean(not firm_kinds(members) for members in self._members)
-        is_regular = self._direct >= max(3, 0.7 * self._count) or self._chain.signals["echoed"] >= 0.5
-        return self._firm > 0 and in_prose > 0.7 and not is_regular and not self._reads_as_names()
+        is_table = fmean(name.frame.cell is not None and name.frame.cell.lines <= 2 for name in self._names) > 0.9
+        is_named = (self._persons >= 0.5 or self._businesses >= 0.5) and self._start_lines()
+        return self._close < 0.3 * self._firm and not (self._is_regular() or is_table or is_named)
 
     def _reads_as_names(self) -> bool:
         events = fmean(self._layout.wording.events.occur_in(name.text) for name in self._names[:SAMPLE])
@@ -116,10 +136,15 @@ def valid_records(chain: Chain, pieces: Sequence[Piece]) -> list[Record]:
         is_alike = (
             name.frame.chain in looks and 2 * len(build(record) & usual) >= len(usual) and record.end > record.start + 1
         )
+        is_alike = is_alike and (name.reading.shape > 0.7 or 2 * len(filled) > len(chain.records))
         is_sure = name.reading.is_legal or (name.reading.is_person and is_staff)
         # In plain paragraphs, the text around a list is built like its entries.
         is_inside = filled[0].name <= record.name <= filled[-1].name or len(usual) > 1 or name.frame.weight > 0
-        return bool(is_alike or is_sure or kinds) and is_inside and not (name.reading.generic or name.is_label)
+        return (
+            bool(is_alike or is_sure or (kinds and name.reading.shape > 0.7))
+            and is_inside
+            and not (name.reading.generic or name.is_label)
+        )
 
     return [
         record for record, kinds in zip(chain.records, chain.contacts, strict=True) if is_valid(record, kinds)
