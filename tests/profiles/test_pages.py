@@ -87,6 +87,7 @@ THREE = {
         f"<a href=/{n}><div class=t>{name}</div><div>2.{n % 9} miles</div><div>415-555-0{n}</div></a>"
         for name, n in (("Zorbla", 101), ("Quentix", 102), ("Murvel", 103))
     ),
+    "unclosed cards": "<div><h3>Zorbla</h3><p>415-555-0101<div><h3>Quentix</h3><p>415-555-0102<div><h3>Murvel</h3><p>415-555-0103<div><h3>Drafim</h3><p>415-555-0104",
     "numbers first": "<ul><li>415-555-0101 Zorbla<li>415-555-0102 Quentix<li>415-555-0103 Murvel</ul>",
     "sentences": """<p><b>Zorbla</b> mends pipes all over the valley and can be reached on 415-555-0101.
         <p><b>Quentix</b> bakes bread every morning; call 415-555-0102 to order a cake for your party.

@@ -11,9 +11,11 @@ import typer
 
 from gleanery import __version__
 from gleanery.cli import (
+    align,
     decisions,
     engines,
     index,
+    lyrics,
     mapping,
     migrate,
     page,
@@ -23,6 +25,7 @@ from gleanery.cli import (
     review,
     search,
     site,
+    skills,
     thesaurus,
 )
 from gleanery.cli.output import complain
@@ -41,8 +44,11 @@ app = typer.Typer(
 )
 app.command("map")(mapping.map_terms)
 app.command("review")(review.review)
+app.command("lyrics")(lyrics.lyrics)
+app.command("align")(align.align)
 app.command("site")(site.site)
 app.command("profiles")(profiles.profiles)
+app.command("skills")(skills.skills)
 app.command("search")(search.search)
 app.command("page")(page.page)
 app.command("setup")(engines.setup)

@@ -25,7 +25,9 @@ class Record:
 def cut_records(pieces: Sequence[Piece], gaps: Sequence[float], names: Sequence[int]) -> list[Record]:
     """A record is its box, and the siblings after it if it spans several rows."""
     between = [min(gaps[a + 1 : b + 1]) for a, b in pairwise(names)]
-    usual = max(Counter(between).items(), key=lambda entry: entry[::-1])[0] if between else gaps[names[0]]
+    usual, count = max(Counter(between).items(), key=lambda entry: entry[::-1], default=(gaps[names[0]], 0))
+    if count == 1 and len(between) > 2:  # cards that were left open lie within each other
+        usual = min(between)
     levels = [max(usual, before, after) for before, after in pairwise([usual, *between, usual])]
     records = [_box(gaps, name, level) for name, level in zip(names, levels, strict=True)]
     limits = [record.start for record in records[1:]] + [len(pieces)]

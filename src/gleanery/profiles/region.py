@@ -31,7 +31,7 @@ _COUNTRY_OF_LANGUAGE = {
     "sr": "RS", "ca": "ES", "eu": "ES", "gl": "ES", "cy": "GB", "ko": "KR", "vi": "VN", "ms": "MY", "he": "IL",
     "fa": "IR", "hi": "IN", "ar": "",
 }  # fmt: skip
-_READ = 30_000  # characters from either end of the page
+_READ = 12_000  # characters from either end of the page
 
 
 def checked_region(region: str | None) -> str | None:
@@ -44,7 +44,12 @@ def checked_region(region: str | None) -> str | None:
 def infer_region(document: Document, site: str, wording: Wording) -> str | None:
     """Hints name the likely regions, and the one in which most numbers are valid wins."""
     text = document.text if len(document.text) < 2 * _READ else document.text[:_READ] + document.text[-_READ:]
-    runs = dict.fromkeys(run for run in phones.DIGIT_RUN.findall(text) if phones.may_be_number(run))
+    runs = dict.fromkeys(
+        run
+        for found in phones.DIGIT_RUN.findall(text)
+        for run in phones.BETWEEN.split(found)
+        if phones.may_be_number(run)
+    )
     hints = _hints(document, site, text, wording)
     for run in islice((run for run in runs if "+" in run[:2]), SAMPLE):
         code = next((n for n in (int(phones.digits(run)[:size]) for size in (1, 2, 3)) if _main_region(n)), 0)
@@ -72,7 +77,7 @@ def _hints(document: Document, site: str, text: str, wording: Wording) -> dict[s
     add([_region_of(host(site).rpartition(".")[2])], 3)
     add([_region_of(ending) for ending in _DOMAIN_ENDING.findall(text)[:50]], 2)
     add([region for region, form in _POSTCODES.items() for _ in islice(form.finditer(text), 20)], 2.5)
-    endings = (line.text.rpartition(",")[2] for line in document.lines[:2000])
+    endings = (line.text.rpartition(",")[2] for line in document.lines[:500])
     add([region for end in endings if 3 < len(end) < 25 and (region := wording.countries.get(key(end)))], 1)
     declared = (document.tree.root and document.tree.root.attributes.get("lang")) or ""
     add([_region_of(declared[3:])], 0.3 if declared[3:].upper() == "US" else 1.5)  # editors write en-US everywhere

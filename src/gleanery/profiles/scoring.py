@@ -67,7 +67,8 @@ class Ranking:
     def best(self) -> list[Chain]:
         """The most promising chains in full, the best first."""
         rules, gaps, chains = candidate_chains(self._pieces, self._own), [piece.gap for piece in self._pieces], []
-        for names in sorted(rules, key=self._promise, reverse=True)[:MOST_TRIED]:
+        promises = {names: promise for names in rules if (promise := self._promise(names))}
+        for names in sorted(promises, key=promises.__getitem__, reverse=True)[:MOST_TRIED]:
             records = cut_records(self._pieces, gaps, names)
             if missed := list(strays(records, self._pieces, self._own, self._totals)):
                 records = cut_records(self._pieces, gaps, sorted([*names, *missed]))

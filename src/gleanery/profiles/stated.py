@@ -1,31 +1,26 @@
 """Profiles that a page states for machines, and how they complete those that it shows."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import partial
 
 from gleanery.profiles.answer import Evidence, Profile
-from gleanery.profiles.combining import MOST_COMPARED, add_email, add_printed, endings, fill, has_contact
+from gleanery.profiles.combining import add_email, add_printed, endings, fill, has_contact
 from gleanery.profiles.fields import MAX_DESCRIPTION
 from gleanery.profiles.layout import Layout
 from gleanery.profiles.names import MAX_NAME
+from gleanery.profiles.postal import MAX_ADDRESS
 from gleanery.profiles.splitting import EMAIL
 from gleanery.profiles.wording import key
 from gleanery.text.words import tidy
 from gleanery.web.structured import Item, items
 
-WORKS = ("Article", "NewsArticle", "BlogPosting", "Product", "Recipe", "Event", "JobPosting", "DiscussionForumPosting")
-_NO_PROFILES = (*WORKS, "PostalAddress", "ContactPoint", "WebSite", "WebPage", "Offer", "Review", "ListItem")
+MAX_VALUE = 500  # characters
+_WORKS = ("Article", "NewsArticle", "BlogPosting", "Product", "Recipe", "Event", "JobPosting", "DiscussionForumPosting")
+_NO_PROFILES = (*_WORKS, "PostalAddress", "ContactPoint", "WebSite", "WebPage", "Offer", "Review", "ListItem")
 _LISTED_AS = (
-    "",
-    "item",
-    "itemListElement",
-    "mainEntity",
-    "about",
-    "member",
-    "employee",
-    "department",
-    "subOrganization",
-    "location",
+    *("", "item", "itemListElement", "mainEntity", "about", "itemReviewed"),
+    *("member", "employee", "department", "subOrganization"),
 )
 _ADDRESS_LINES = (("streetAddress",), ("addressLocality",), ("addressRegion", "postalCode"), ("addressCountry",))
 
@@ -34,48 +29,9 @@ class Stated:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
         found = items(layout.document)
-        self.is_about_work = any(item.is_a(*WORKS) and not item.parent for item in found)
+        self.is_about_work = any(item.is_a(*_WORKS) and not item.parent for item in found)
         self.profiles = [profile for item in filter(self._is_listed, found) if (profile := self._read(item))]
         self.names = {key(profile.name) for profile in self.profiles}
-
-    def _is_listed(self, item: Item) -> bool:
-        """Not an author, a venue or the site's owner."""
-        frame = self._layout.frames.get(item.element) if item.element else None
-        is_part = item.role not in _LISTED_AS or (
-            item.role == "location" and item.parent and not item.parent.is_a("Organization")
-        )
-        is_owner = key(item.text("name")) in self._layout.site.names and not item.parent
-        return not (item.is_a(*_NO_PROFILES) or is_part or is_owner or (frame and frame.zone == "chrome"))
-
-    def _read(self, item: Item) -> Profile | None:
-        name = (
-            item.text("name") or tidy(f"{item.text('givenName')} {item.text('familyName')}") or item.text("legalName")
-        )
-        profile = Profile(name, "person" if item.is_a("Person") else "business", self._address(item))
-        for holder in (item, *item.children("contactPoint"), *item.children("address")):
-            for field, property_name in (("phone", "telephone"), ("fax", "faxNumber")):
-                for printed, own_field in self._numbers(holder.texts(property_name), field):
-                    add_printed(profile, printed, own_field, self._layout.region)
-            for email in EMAIL.findall(" ".join(holder.texts("email"))):
-                add_email(profile, email)
-        site = self._layout.site
-        profile.website = next(filter(site.is_elsewhere, item.texts("url") + item.texts("sameAs")), None)
-        profile.description = item.text("description")[:MAX_DESCRIPTION] or None
-        profile.category = ", ".join(item.texts("category") or item.texts("servesCuisine")) or None
-        profile.role = item.text("jobTitle") or None
-        profile.evidence = [Evidence(item.syntax, name, self._layout.document.url)]
-        return profile if 0 < len(name) <= MAX_NAME and has_contact(profile) else None
-
-    def _numbers(self, texts: list[str], field: str) -> Iterator[tuple[str, str]]:
-        parts = (self._layout.splitter.split(tidy(text), field, self._layout.region) for text in texts)
-        return ((part.text, part.field or field) for each in parts for part in each if part.kind == "phone")
-
-    def _address(self, item: Item) -> str | None:
-        for holder in (*item.children("address")[:1], item):
-            lines = (" ".join(filter(None, map(holder.text, names))) for names in _ADDRESS_LINES)
-            if holder.text("streetAddress") or holder.text("addressLocality"):
-                return ", ".join(line.strip(", ") for line in lines if line)
-        return ", ".join(line.strip(", ") for line in next(iter(item.texts("address")), "").splitlines()) or None
 
     def is_topic(self, profile: Profile) -> bool:
         """Sites state their owner on every page, so a lone item counts only if the page is named after it."""
@@ -83,19 +39,62 @@ class Stated:
 
     def complete(self, shown: Sequence[Profile]) -> list[Profile]:
         """Fills the gaps of the profiles that are shown, and returns the stated ones that are not."""
-        by_name: dict[str, list[Profile]] = defaultdict(list)
-        by_number: dict[str, list[Profile]] = defaultdict(list)
-        for profile in shown:
-            by_name[key(profile.name)].append(profile)
-            for ending in endings(profile):
-                by_number[ending].append(profile)
+        holders: dict[tuple[str, str], list[Profile]] = defaultdict(list)
+        for profile in shown if self.profiles else ():
+            for mark in _marks(profile):
+                holders[mark].append(profile)
         unseen = []
         for stated in self.profiles:
-            namesakes = by_name.get(key(stated.name), [])
-            callers = [one for ending in endings(stated) for one in by_number.get(ending, [])[:MOST_COMPARED]]
-            both = [one for one in callers if key(one.name) == key(stated.name)]
-            if match := next((ones[0] for ones in (both, namesakes, callers) if len(ones) == 1), None):
+            alike = [holders[mark] for mark in _marks(stated) if mark in holders]
+            if match := next((ones[0] for ones in alike if len(ones) == 1), None):
                 fill(match, stated)
-            elif not namesakes and not callers:
+            elif not alike:
                 unseen.append(stated)
         return unseen
+
+    def _is_listed(self, item: Item) -> bool:
+        """Not an author, a venue or the site's owner."""
+        frame = self._layout.frames.get(item.element) if item.element else None
+        is_branch = item.role == "location" and item.parent is not None and item.parent.is_a("Organization")
+        is_owner = not item.parent and key(item.text("name", MAX_VALUE)) in self._layout.site.names
+        is_other = item.is_a(*_NO_PROFILES) or is_owner or (frame is not None and frame.zone == "chrome")
+        return (item.role in _LISTED_AS or is_branch) and not is_other
+
+    def _read(self, item: Item) -> Profile | None:
+        text, texts = partial(item.text, longest=MAX_VALUE), partial(item.texts, longest=MAX_VALUE)
+        name = text("name") or tidy(f"{text('givenName')} {text('familyName')}") or text("legalName")
+        if not key(name) or len(name) > MAX_NAME:
+            return None
+        profile = Profile(name, "person" if item.is_a("Person") else "business", _address(item))
+        for holder in (item, *item.children("contactPoint"), *item.children("address")):
+            self._add_contacts(profile, holder)
+        profile.website = next(filter(self._layout.site.is_elsewhere, texts("url") + texts("sameAs")), None)
+        profile.description = item.text("description", MAX_DESCRIPTION) or None
+        profile.category = ", ".join(texts("category") or texts("servesCuisine")) or None
+        profile.role = text("jobTitle") or None
+        profile.evidence = [Evidence(item.syntax, name, self._layout.document.url)]
+        return profile if has_contact(profile) else None
+
+    def _add_contacts(self, profile: Profile, holder: Item) -> None:
+        split, region = self._layout.splitter.split, self._layout.region
+        for field, name in (("phone", "telephone"), ("fax", "faxNumber")):
+            for part in (part for text in holder.texts(name, MAX_VALUE) for part in split(tidy(text), field, region)):
+                if part.kind == "phone":
+                    add_printed(profile, part.text, part.field, region)
+        for email in EMAIL.findall(" ".join(holder.texts("email", MAX_VALUE))):
+            add_email(profile, email)
+
+
+def _marks(profile: Profile) -> list[tuple[str, str]]:
+    """What it can be known by, the surest first."""
+    name, numbers = key(profile.name), sorted(endings(profile))
+    return [*((name, number) for number in numbers), (name, ""), *(("", number) for number in numbers)]
+
+
+def _address(item: Item) -> str | None:
+    lines = next(iter(item.texts("address", MAX_ADDRESS)), "").splitlines()
+    for holder in (item, *item.children("address")[:1]):
+        text = partial(holder.text, longest=MAX_ADDRESS)
+        if text("streetAddress") or text("addressLocality"):
+            lines = [" ".join(map(text, names)) for names in _ADDRESS_LINES]
+    return ", ".join(filter(None, (line.strip(", ") for line in lines))) or None

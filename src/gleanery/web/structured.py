@@ -59,18 +59,18 @@ class Item:
     def children(self, name: str) -> list["Item"]:
         return [value for value in self.properties.get(name, ()) if isinstance(value, Item)]
 
-    def texts(self, name: str) -> list[str]:
+    def texts(self, name: str, longest: int | None = None) -> list[str]:
         """The values with their line breaks, and the names of those that are items. JSON-LD may hold HTML."""
         found: list[str | slice | Item] = []
         for value in self.properties.get(name, ()):
             found += value.properties.get("name", [])[:1] if isinstance(value, Item) else [value]
         cut = (self.page_text[value] if isinstance(value, slice) else value for value in found)
-        lines = (map(tidy, text.splitlines()) for text in cut if isinstance(text, str))
+        lines = (map(tidy, text[:longest].splitlines()) for text in cut if isinstance(text, str))
         return [text for text in ("\n".join(filter(None, each)) for each in lines) if text]
 
-    def text(self, name: str) -> str:
+    def text(self, name: str, longest: int | None = None) -> str:
         """The first value on one line; empty if there is none."""
-        return tidy(next(iter(self.texts(name)), ""))
+        return tidy(next(iter(self.texts(name, longest)), ""))
 
 
 def items(document: Document) -> list[Item]:
