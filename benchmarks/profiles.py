@@ -1,7 +1,7 @@
 """Speed of profile extraction and merging. Prints a Markdown table.
 
 Each time is the least CPU time of a few fresh processes, without their imports. The peers run in the interpreter
-given with --peers, which needs extruct and autoscraper. autoscraper is given the first name of each page as its example.
+given with --peers, which needs extruct and autoscraper. autoscraper gets the first name of each page as its example.
 """
 
 import argparse

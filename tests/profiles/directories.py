@@ -1,7 +1,5 @@
 """Made-up directories in many layouts and countries, with the profiles that they hold."""
 
-# ruff: noqa: E501  (a page reads best on one line)
-
 import random
 from dataclasses import dataclass
 from html import escape

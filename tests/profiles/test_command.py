@@ -1,7 +1,5 @@
 """The command, its files, and whole directories on a server."""
 
-# ruff: noqa: E501  (a page reads best on one line)
-
 import csv
 import dataclasses
 import json
@@ -86,9 +84,20 @@ def test_the_given_region_wins():
     assert ProfileExtractor().extract(page).profiles[0].phones == ["0732 771101"]
 
 
+def test_a_saved_page_is_followed_only_if_it_names_its_site(write, site):
+    page = card("Firmb Ltd", 1, "/firm/1") + card("Firmc Ltd", 2) + '<a href="/t/food/2">Next</a>'
+    extractor = ProfileExtractor(follow=True, fetcher=Fetcher(allow_private=True))
+    lost = extractor.extract(write("lost.html", page))
+    assert (lost.unvisited, len(lost.profiles), len(lost.warnings)) == (["/t/food/2"], 2, 1)
+    named = extractor.extract(write("named.html", f'<link rel="canonical" href="{site.url}/t/food">{page}'))
+    assert [len(profile.emails) for profile in named.profiles] == [1, 0, 1, 1]
+
+
 def test_misuse_of_the_library(write, monkeypatch):
+    write("a.html", LIST)
+    folder = write("b.html", LIST).parent
     with pytest.raises(InputError, match="extract_many"):
-        ProfileExtractor().extract([write(f"{name}.html", LIST) for name in "ab"][0].parent)
+        ProfileExtractor().extract(folder)
     monkeypatch.setenv("GLEANERY_PATTERNS", str(write("own/en/profiles.toml", "roles = 3").parents[1]))
     with pytest.raises(SettingsError, match="list of words"):
         ProfileExtractor()

@@ -56,7 +56,7 @@ def test_a_long_list(extractor):
 
 
 FRAGMENTS = [
-    *"<p> <br> <div> </div> <table> <tr> <td> <th> </table> <dl> <dt> <dd> <b> </b> <h1> </h1> <li> <hr>".split(),
+    *"<p> <br> <div> </div> <table> <tr> <td> <th> </table> <dl> <dt> <dd> <b> </b> <h1> </h1> <li> <hr>".split(),  # noqa: SIM905
     *("<td rowspan=3 colspan=x>", "<a href=mailto:a@b.example>", "<a href=tel:+1>", "<a href=http://[>", "</a>"),
     *("<span class=name>", "<span class=address>", "</span>", "<footer>", "<div itemscope>", "<i itemprop=name>"),
     *("Zorbla Ltd", "Jane Doe", "Phone", "Name", "Address", "Fax:", ":", ", ", " - ", "(", ")", "\u200b", "İ", "©"),

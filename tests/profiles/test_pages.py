@@ -1,7 +1,5 @@
 """Pages as people write them. All names and numbers are made up."""
 
-# ruff: noqa: E501  (a page reads best on one line)
-
 import json
 
 import pytest

@@ -40,6 +40,8 @@ class Crawl:
         whole.profiles = distinct(whole.profiles)
         unjoined = self._join_details()
         whole.unvisited = [*(url for url, _ in self._waiting), *unjoined, *self._unread]
+        if not all(map(is_web_address, self._unread)):
+            whole.warnings.append("a saved page that does not name its site cannot be followed; give its address")
         if left := len(self._waiting) + len(unjoined):
             whole.warnings.append(f"the limit of {self._max_pages:,} pages left {left:,} unvisited; raise --max-pages")
         whole.kind = kind_of(whole.profiles) if whole.profiles else whole.kind

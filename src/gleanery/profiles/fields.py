@@ -31,7 +31,8 @@ def read_fields(name: Piece, members: Sequence[Piece], layout: Layout, common: C
     profile = Profile(" ".join(trimmed(piece.text) for piece in parts))
     located = address_pieces(members, name, layout)
     profile.address = joined(located) or None
-    for piece in members:
+    # Of two spellings of a number, the bare one is that of a link.
+    for piece in sorted(members, key=lambda piece: piece.frame.link is not None and piece.text.lstrip("+").isdecimal()):
         if piece.kind == "phone":
             add_printed(profile, piece.text, piece.field, layout.region)
         elif piece.kind == "email":
@@ -41,7 +42,9 @@ def read_fields(name: Piece, members: Sequence[Piece], layout: Layout, common: C
     profile.detail_page = _detail_page(name, members, layout)
     used = {*parts, *located}
     rest = [piece for piece in members if piece not in used and piece.kind in WORDS and not piece.is_label]
-    _read_labelled(profile, rest, name)
+    _read_labelled(
+        profile, [one for one in rest if len(one.text) < 2 * MIN_DESCRIPTION or one.text not in common], name
+    )
     if not name.is_label and layout.wording.roles.occur_in(name.label) and name.reading.person:
         profile.role = profile.role or name.label
     near = set(members[max(place - NEAR_NAME, 0) : place + NEAR_NAME])
@@ -75,8 +78,9 @@ def _website(name: Piece, members: Sequence[Piece], layout: Layout) -> str | Non
 
 def _detail_page(name: Piece, members: Sequence[Piece], layout: Layout) -> str | None:
     for piece in (name, *(one for one in members if one.kind == "action" and key(one.text) in layout.wording.details)):
-        url = layout.urls.get(piece.frame.link, "").partition("#")[0]
-        if url and url != layout.document.url and layout.site.is_own(url):
+        if (link := layout.links.get(piece.frame.link)) and layout.site.is_other_page(
+            url := layout.site.address_of(link)
+        ):
             return url
     return None
 
@@ -87,7 +91,10 @@ def _read_labelled(profile: Profile, pieces: list[Piece], name: Piece) -> None:
         if piece.label and piece.label != name.text:
             values.setdefault((piece.label, piece.field), []).append(piece.text)
     for (label, field), texts in values.items():
-        target, value = {"contact": "contact_person"}.get(field, field), ", ".join(texts)[:MAX_DESCRIPTION]
+        target, value = (
+            {"contact": "contact_person"}.get(field, field),
+            ", ".join(dict.fromkeys(texts))[:MAX_DESCRIPTION],
+        )
         fits = target in ("description", "category", "role") or (
             target == "contact_person" and len(value) < 80 and value[0].isupper()
         )

@@ -50,9 +50,8 @@ class Layout:
         read_downwards(self.pieces)
 
     @cached_property
-    def urls(self) -> dict[Element | None, str]:
-        """By the element of the link."""
-        return {link.element: link.url for link in self.document.links}
+    def links(self) -> dict[Element | None, Link]:
+        return {link.element: link for link in self.document.links}
 
     @cached_property
     def heading(self) -> str:
@@ -168,7 +167,8 @@ def _is_value_below(label: Piece, frame: Frame, line: int) -> bool:
     cell, own_cell = label.frame.cell, frame.cell
     is_new_row = cell and own_cell and cell.column > own_cell.column
     is_louder = frame.heading or frame.weight > max(label.frame.weight, LINKED)
-    return line == label.line + 1 and not is_new_row and (label.field == "name" or not is_louder)
+    is_near = meeting(label.frame.block, frame.block)[0].depth >= label.frame.depth - 2
+    return line == label.line + 1 and is_near and not is_new_row and (label.field == "name" or not is_louder)
 
 
 def _identity(text: str, kind: str) -> str:

@@ -1,12 +1,10 @@
 """The links that lead to more of a directory: its next pages, its letters and its categories."""
 
 from collections import defaultdict
-from urllib.parse import urlsplit
 
 from gleanery.profiles.layout import Layout
 from gleanery.profiles.wording import key
 from gleanery.web import Link
-from gleanery.web.addresses import is_web_address
 
 MIN_LETTERS = 3
 MIN_INDEX = 2  # links of one build
@@ -16,18 +14,18 @@ _FILES = (".pdf", ".jpg", ".jpeg", ".png", ".gif", ".zip", ".doc", ".docx", ".xl
 
 def further_pages(layout: Layout, has_profiles: bool) -> list[str]:
     """A page without profiles may be an index."""
-    links = [link for link in layout.document.links if _is_other_page(link.url, layout)]
-    letters = [link for link in links if len(link.text) == 1 and link.text.isalpha()]
+    site, links = layout.site, layout.document.links
+    letters = [
+        link
+        for link in links
+        if len(link.text) == 1 and link.text.isalpha() and site.is_other_page(site.address_of(link))
+    ]
     found = [link for link in links if _is_next(link, layout)] + _numbered(links)
     found += letters if len(letters) >= MIN_LETTERS else []
     if not has_profiles and len(letters) < MIN_LETTERS:
-        found += _index(links, layout)
-    return list(dict.fromkeys(link.url.partition("#")[0] for link in found))
-
-
-def _is_other_page(url: str, layout: Layout) -> bool:
-    url = url.partition("#")[0]
-    return bool(url) and url != layout.document.url and layout.site.is_own(url) and not url.lower().endswith(_FILES)
+        found += _index([link for link in links if site.is_other_page(site.address_of(link))], layout)
+    urls = dict.fromkeys(map(site.address_of, found))
+    return [url for url in urls if site.is_other_page(url) and not url.lower().endswith(_FILES)]
 
 
 def _is_next(link: Link, layout: Layout) -> bool:
@@ -72,5 +70,4 @@ def _index(links: list[Link], layout: Layout) -> list[Link]:
 
 
 def _folder(url: str) -> str:
-    path = urlsplit(url).path if is_web_address(url) else url
-    return path.rstrip("/").rpartition("/")[0]
+    return url.partition("?")[0].split("/", 3)[-1].rstrip("/").rpartition("/")[0]

@@ -14,7 +14,7 @@ DIGIT_RUN = re.compile(
     r"(?<![A-Za-z0-9_$€£#@=])(?<!\d[.,:/-])(?:\(?\+ ?|\()?\d[\d ()./‐-―-]{4,80}\d(?![A-Za-wyz0-9@%€])"
 )
 _GROUP = re.compile(r"[^ /]+")
-BETWEEN = re.compile(r"(?<=[\d -]{7}\d)(?: ?/ ?| [-–] )")
+_BETWEEN = re.compile(r"(?<=[\d -]{7}\d)(?: ?/ ?| [-–] )")
 _NOT_DIGIT = re.compile(r"\D")
 _OTHER_NUMBER = re.compile(
     r"\d\d?[./-] ?\d\d?[./-] ?(?:19|20)?\d\d(?![\d./-])(?! \d\d\b)|(?:19|20)\d\d[./-]\d\d?[./-]\d\d?\b"  # dates
@@ -25,7 +25,7 @@ _OTHER_NUMBER = re.compile(
 # These forms are numbers even if no numbering plan has them any more.
 _TYPICAL = re.compile(
     r"\(?\+.{8,}|(?:1[ .-])?(?:\(\d{3}\) ?-?|\d{3}[ ./–-])\d{3}[ .–-]\d{4}"
-    r"|\(0\d{1,4}\)[\d -]{6,11}|0[1-9]\d{0,3}[ /-]+\d[\d -]{5,10}"
+    r"|\(0\d{1,4}\)[\d -]{6,11}|\(\d{2,4}\) ?\d{3,5}[ -]\d{4}|0[1-9]\d{0,3}[ /-]+\d[\d -]{5,10}"
 )
 _LOCAL = re.compile(r"[2-9]\d\d-\d{4}")
 
@@ -57,7 +57,7 @@ def is_complete(printed: str, region: str | None) -> bool:
     """Valid, and written as one would dial it. Some plans allow nearly any digits after the leading 0."""
     dialled = digits(printed)
     lacks_zero = region and phonenumbers.ndd_prefix_for_region(region, True) == "0" and printed[0] not in "0+("
-    return len(dialled) >= (10 if lacks_zero else 7) and parse(printed, region) is not None
+    return len(dialled) >= (10 if lacks_zero else 7) and printed.count("/") < 2 and parse(printed, region) is not None
 
 
 def may_be_number(printed: str) -> bool:
@@ -70,33 +70,33 @@ def may_be_number(printed: str) -> bool:
 
 def numbers_in(run: str, region: str | None, is_announced: bool, is_alone: bool) -> Iterator[tuple[int, int]]:
     """Where the numbers are in a match of `DIGIT_RUN`, which may hold several, or a postcode too."""
-    halves = BETWEEN.split(run, 1)
-    if len(halves) > 1 and min(len(digits(half)) for half in halves) > MIN_DIGITS:
-        yield from numbers_in(halves[0], region, is_announced, is_alone)
-        shift = len(run) - len(halves[1])
-        yield from (
-            (start + shift, end + shift) for start, end in numbers_in(halves[1], region, is_announced, is_alone)
-        )
-        return
-    if run[0] == "(" and run.count("(") > run.count(")"):  # the whole number is in brackets
-        yield from ((start + 1, end + 1) for start, end in numbers_in(run[1:], region, is_announced, is_alone))
-        return
-    if run.count("(") > run.count(")"):  # a remark follows
-        run = run[: run.rindex("(")].rstrip()
-    count = len(digits(run))
+    position = 0
+    for part in separated(run):
+        position = run.index(part, position)
+        for start, end in _numbers(part, region, is_announced, is_alone):
+            yield position + start, position + end
+        position += len(part)
+
+
+def separated(run: str) -> Iterator[str]:
+    """Cut at slashes and dashes between whole numbers, and without brackets that enclose more than a code."""
+    parts = _BETWEEN.split(run)
+    for part in parts if min(len(digits(part)) for part in parts) > MIN_DIGITS else [run]:
+        is_open = part.count("(") > part.count(")")
+        yield part if not is_open else part[1:] if part[0] == "(" else part[: part.rindex("(")].rstrip()
+
+
+def _numbers(run: str, region: str | None, is_announced: bool, is_alone: bool) -> list[tuple[int, int]]:
+    count, is_likely = len(digits(run)), False
     if may_be_number(run):
         is_grouped = not run.isdecimal() or run[0] == "0"
-        if (is_grouped or is_alone) and run.count("/") < 2 and is_complete(run, region):
-            yield 0, len(run)
-            return
-        is_likely = is_announced or (count >= 9 and _TYPICAL.fullmatch(run)) or (is_alone and _LOCAL.fullmatch(run))
-    else:
-        is_likely = False
-    found = list(_valid_stretches(run, region)) if count > 11 else []
-    if found and not (is_likely and run.lstrip("(")[0] == "+"):
-        yield from found
-    elif is_likely:
-        yield 0, len(run)
+        if (is_grouped or is_alone) and is_complete(run, region):
+            return [(0, len(run))]
+        is_likely = is_announced or bool(
+            (count >= 9 and _TYPICAL.fullmatch(run)) or (is_alone and _LOCAL.fullmatch(run))
+        )
+    is_divisible = count > 11 and not (is_likely and "+" in run[:2])
+    return list(_valid_stretches(run, region) if is_divisible else ()) or [(0, len(run))] * is_likely
 
 
 def _valid_stretches(run: str, region: str | None) -> Iterator[tuple[int, int]]:
@@ -106,12 +106,7 @@ def _valid_stretches(run: str, region: str | None) -> Iterator[tuple[int, int]]:
         start = groups[first][0]
         for last in reversed(range(first, min(first + MAX_GROUPS, len(groups)))):
             stretch = run[start : groups[last][1]]
-            if (
-                may_be_number(stretch)
-                and len(digits(stretch)) >= 8
-                and is_complete(stretch, region)
-                and stretch.count("/") < 2
-            ):
+            if may_be_number(stretch) and len(digits(stretch)) >= 8 and is_complete(stretch, region):
                 yield start, groups[last][1]
                 first = last
                 break

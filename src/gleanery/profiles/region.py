@@ -45,10 +45,7 @@ def infer_region(document: Document, site: str, wording: Wording) -> str | None:
     """Hints name the likely regions, and the one in which most numbers are valid wins."""
     text = document.text if len(document.text) < 2 * _READ else document.text[:_READ] + document.text[-_READ:]
     runs = dict.fromkeys(
-        run
-        for found in phones.DIGIT_RUN.findall(text)
-        for run in phones.BETWEEN.split(found)
-        if phones.may_be_number(run)
+        run for found in phones.DIGIT_RUN.findall(text) for run in phones.separated(found) if phones.may_be_number(run)
     )
     hints = _hints(document, site, text, wording)
     for run in islice((run for run in runs if "+" in run[:2]), SAMPLE):

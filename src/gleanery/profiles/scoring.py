@@ -85,7 +85,10 @@ class Ranking:
         pieces, contacts = self._pieces, list(map(self._contacts, records))
         filled = [record for record, kinds in zip(records, contacts, strict=True) if kinds]
         repetition = _repetition(filled, pieces)
-        shared = {"lacks contact": max(0.75 - len(filled) / len(records), 0), "irregular": rule.startswith(IRREGULAR)}
+        shared = {
+            "lacks contact": max(0.75 - len(filled) / len(records), 0),
+            "irregular": rule.startswith(IRREGULAR),
+        }
         sample = [
             self._own[record.name]
             | self._signals_in_context(record)

@@ -1,10 +1,12 @@
 """Which site a page belongs to, even if it was saved to a file, and which links lead away from it."""
 
 from collections import Counter
+from contextlib import suppress
 from functools import cached_property, lru_cache
+from urllib.parse import urljoin
 
 from gleanery.profiles.wording import key
-from gleanery.web import Document
+from gleanery.web import Document, Link
 from gleanery.web.addresses import is_web_address, publisher
 
 # A link to one of these is nobody's own website.
@@ -53,8 +55,20 @@ class Site:
             and not is_platform(domain)
         )
 
-    def is_own(self, url: str) -> bool:
-        return domain_of(url) == self.domain if is_web_address(url) else url.startswith("file:") or ":" not in url
+    def address_of(self, link: Link) -> str:
+        """Without its fragment. A saved page's links lead to its site; if that is unknown, they stay as written."""
+        url = link.url
+        if not is_web_address(url) and not is_web_address(self._document.url):
+            url = (link.element.attributes.get("href") or "").strip()
+            with suppress(ValueError):
+                url = urljoin(self.url, url)
+        return url.partition("#")[0]
+
+    def is_other_page(self, url: str) -> bool:
+        return bool(url) and url != self.url and self._is_own(url)
+
+    def _is_own(self, url: str) -> bool:
+        return domain_of(url) == self.domain if is_web_address(url) else ":" not in url.partition("/")[0]
 
 
 def is_platform(domain: str) -> bool:

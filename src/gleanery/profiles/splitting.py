@@ -14,7 +14,7 @@ from gleanery.profiles.wording import Wording, key, tokens
 EMAIL = re.compile(r"(?<![\w.+'@-])[A-Za-z0-9][\w.+'-]{0,63}@(?:[^\W_][\w-]{0,62}\.){1,6}[A-Za-z]{2,24}(?![A-Za-z0-9])")
 _WEBSITE = re.compile(r"(?<![\w@.])(?:https?://|www\.)[\w-]{1,63}[.:][^\s<>\"|,;]{1,300}(?<![.)!?])", re.IGNORECASE)
 _HAS_FACT = re.compile(r"\d\d|@|www\.|://", re.IGNORECASE)
-_LABEL = re.compile(r"([^\W\d][^:：,;|]{0,39}?) ?[:：](?!//) ?")
+_LABEL = re.compile(r"([^\W\d][^:：,;|]{0,39}?) ?[:：](?!//)(?!(?<=\d:)\d) ?")
 _LAST_LABEL = re.compile(r"(?:^|(?<=[\s,;|(]))([^\W\d][\w./()-]{0,20}(?: [^\W\d][\w.()-]{0,12})?)[ .]*[:：#]?[ -]*$")
 _NEXT_LABEL = re.compile(r" ?\(([^\W\d][\w ./]{0,15})\)| ([^\W\d]{1,9})(?=$|[,;|])")
 _LETTERS = {"t": "phone", "p": "phone", "f": "fax", "m": "mobile", "c": "mobile", "e": "email", "w": "website"}

@@ -68,7 +68,7 @@ class Wording:
         self._lists: dict[str, list[str]] = defaultdict(list)
         self._labels: dict[str, str] = {}
         self._vocabularies: dict[str, set[str]] = {}
-        for lang in sorted(pattern_languages(), key=lambda lang: lang != "en"):
+        for lang in sorted(pattern_languages("profiles"), key=lambda lang: lang != "en"):
             self._add(lang)
         words = defaultdict(lambda: Words(()), {name: Words(entries) for name, entries in self._lists.items()})
         self.legal_forms, self.organisations, self.trades = (
