@@ -69,6 +69,7 @@ class Entry:
             "terms": "".join(f"<dt>{line.replace(': ', '</dt><dd>', 1)}</dd>" for line in contacts),
             "fax_line": self.fax and f"Fax {self.fax}",
             "l": self.labels,
+            "person": f"{('Jane', 'John', 'Maria')[len(self.name) % 3]} Sample{self.name[1:4]}",
         }
         return composed[part] if part in composed else escape(getattr(self, part), quote=False)
 
@@ -105,6 +106,10 @@ LAYOUTS = {
     "category row": ("<table>{}</table>", '<tr><td class="k">{category}</tr><tr><td class="n"><a href="/e">{name}</a></tr><tr><td>{br}</tr>'),
     "phone row first": ("<table>{}</table>", '<tr><td>{phone}<td><b>{name}</b></tr><tr><td>{fax_line}<td>{street}, {town}<br>{email}</tr>'),
     "nested tables": ("<table><tr><td><a href=/>Start</a><br><a href=/n>Notices</a><td>{}</table>", "<table><tr><td><table><tr><td><font size=4>{name}</font></table><tr><td><table><tr><td>{street}<br>{town}<td>{contacts}</table></table><br>"),
+    "a person between": ("{}", "<p><b>{name}</b><br>{street}<br>{town}</p><p>{person}<br>{contacts}</p>"),
+    "a person in plain lines": ("{}", "<p>{name}<br>{street}<br>{town}<br>{person}<br>{contacts}</p>"),
+    "a person's row": ("<table>{}</table>", "<tr><td>{name}<td>{street}, {town}</tr><tr><td>{person}<td>{contacts}</tr>"),
+    "a subtitle": ("<div>{}</div>", "<p><b>{name}<br>{category}</b><br>{br}</p>"),
     "sibling divs": ("<div>{}</div>", '<div class="h">{name}</div><div class="x">{street}<br>{town}</div><div class="y">{contacts}</div>'),
 }  # fmt: skip
 

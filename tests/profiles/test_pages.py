@@ -86,6 +86,9 @@ THREE = {
         for name, n in (("Zorbla", 101), ("Quentix", 102), ("Murvel", 103))
     ),
     "unclosed cards": "<div><h3>Zorbla</h3><p>415-555-0101<div><h3>Quentix</h3><p>415-555-0102<div><h3>Murvel</h3><p>415-555-0103<div><h3>Drafim</h3><p>415-555-0104",
+    "a column of locations": "<table><tr><th>Location<th>Address<th>Phone<tr><td>Zorbla<td>1 Sample Road<td>415-555-0101<tr><td>Quentix<td>2 Sample Road<td>415-555-0102<tr><td>Murvel<td>3 Sample Road<td>415-555-0103",
+    "numbers in headings": "<h3>Zorbla</h3><h3>415-555-0101</h3><h3>Quentix</h3><h3>415-555-0102</h3><h3>Murvel</h3><h3>415-555-0103</h3>",
+    "adverts at the side": "<div><p>Zorbla<br>415-555-0101<p>Quentix<br>415-555-0102<p>Murvel<br>415-555-0103</div><aside><h4>Lopnax Ltd</h4>415-555-0111<br>a@lopnax.example<h4>Fimdra Ltd</h4>415-555-0112<br>a@fimdra.example</aside>",
     "numbers first": "<ul><li>415-555-0101 Zorbla<li>415-555-0102 Quentix<li>415-555-0103 Murvel</ul>",
     "sentences": """<p><b>Zorbla</b> mends pipes all over the valley and can be reached on 415-555-0101.
         <p><b>Quentix</b> bakes bread every morning; call 415-555-0102 to order a cake for your party.
@@ -168,6 +171,11 @@ def test_two_lists_of_different_builds(read):
     "body",
     [
         "<div><h3>Jane Doe</h3><p>Director</div><div><h3>John Roe</h3><p>Clerk</div><div><h3>Xy Sample</h3><p>Sales Manager</div>",
+        "<table><tr><td>Jane<td>Doe<td>Director<td>415-555-0101<tr><td>John<td>Roe<td>Clerk<td>415-555-0102<tr><td>Xy<td>Sample<td>Sales Manager<td>415-555-0103",
+        "".join(
+            f"<p><span class=fname>{a}</span> <span class=lname>{b}</span> <i>{c}</i><br>415-555-010{len(c) % 10}"
+            for a, b, c in (("Jane", "Doe", "Director"), ("John", "Roe", "Clerk"), ("Xy", "Sample", "Sales Manager"))
+        ),
         "<ul><li>Jane Doe, Director<li>John Roe - Clerk<li>Xy Sample (Sales Manager)</ul>",
         """<p><b>Director</b><br>Jane Doe<br>jd@guide.example<p><b>Clerk</b><br>John Roe<br>jr@guide.example
         <p><b>Sales Manager</b><br>Xy Sample<br>xs@guide.example""",
@@ -204,11 +212,15 @@ def test_members_with_only_their_websites(read):
 
 
 def test_hidden_addresses_stay_hidden(read):
-    hidden = ["info [at] zorbla [dot] example", '<a href="/cdn-cgi/l/email-protection#5a33">[email&#160;protected]</a>']
+    hidden = [
+        "info [at] zorbla [dot] example",
+        '<a href="/cdn-cgi/l/email-protection#5a33">[email&#160;protected]</a>',
+        "info@<i style='display:none'>no</i>zorbla.example",
+    ]
     found = read(
-        "".join(f"<p>Zorbla{'xy'[n]}<br>415-555-010{n}<br>E-mail: {one}" for n, one in enumerate(hidden))
+        "".join(f"<p>Zorbla{'xyz'[n]}<br>415-555-010{n}<br>E-mail: {one}" for n, one in enumerate(hidden))
     ).profiles
-    assert [one.emails for one in found] == [[], []]
+    assert [one.emails for one in found] == [[], [], []]
 
 
 @pytest.mark.parametrize(
@@ -404,3 +416,24 @@ def test_members_without_any_contact_need_a_heading_that_says_so(read):
     table = "<table>" + repeated("<tr><td>Hon. Xy {name}<td>North {name}") + "</table>"
     assert [profile.type for profile in read(f"<h1>Members</h1>{table}").profiles] == ["person"] * 4
     assert names(read(f"<h1>Winners</h1>{table}")) == []
+
+
+def test_a_second_row_with_a_person_and_a_fax(read):
+    rows = repeated("<tr><td><b>{name}</b><td>415-555-010{n}<tr><td>Jane Doe<td>Fax 415-555-011{n}")
+    assert [(one.contact_person, one.fax) for one in read(f"<table>{rows}</table>").profiles][1] == (
+        "Jane Doe",
+        ["415-555-0112"],
+    )
+
+
+def test_addresses_in_a_language_without_patterns(read):
+    found = read(
+        repeated("<p><b>{name}</b><br>Örnek Cad. No:1{n} Deneme Köyü<br>+90 212 555 01 0{n}"), lang="tr"
+    ).profiles
+    assert found[0].address == "Örnek Cad. No:11 Deneme Köyü"
+
+
+def test_names_in_sentence_case_with_only_an_address_to_write_to(read):
+    assert (
+        len(read(repeated('<p>{name} chess club – <a href="mailto:c{n}@a.example">c{n}@a.example</a>')).profiles) == 4
+    )

@@ -28,6 +28,8 @@ def candidate_chains(pieces: Sequence[Piece], texts: Collection[int]) -> dict[Po
             chains[names] = str(rule)
         if is_new and (rest := _without_labels(names, pieces)):
             chains.setdefault(rest, f"{rule}, without labels")
+        if is_new and (firsts := _every_nth(names, pieces)):
+            chains.setdefault(firsts, f"{rule}, first of several rows")
         for openers in _openers(names, pieces) if rule in (STRICT, BLOCKS) else ():
             chains.setdefault(openers, f"{rule}, opening an element")
     return chains
@@ -62,6 +64,18 @@ def _without_labels(texts: Positions, pieces: Sequence[Piece]) -> Positions:
     is_name = [counts[pieces[at].text] < 3 and not pieces[at].reading.generic for at in texts]
     followed = sum(this and not following for this, following in pairwise(is_name))
     return tuple(compress(texts, is_name)) if followed >= max(2, 0.7 * sum(is_name)) else ()
+
+
+def _every_nth(texts: Positions, pieces: Sequence[Piece]) -> Positions:
+    """Where the rows of a record are set alike, what they hold comes in a cycle."""
+    if len(texts) < 4:
+        return ()
+    contents = [(pieces[at].reading.is_person, pieces[min(at + 1, len(pieces) - 1)].kind) for at in texts]
+    for period in (2, 3):
+        first, count = Counter(contents[::period]).most_common(1)[0]
+        if len(texts) % period == 0 and count >= max(2, 0.8 * len(texts) / period, 0.9 * contents.count(first)):
+            return texts[::period]
+    return ()
 
 
 def _openers(texts: Positions, pieces: Sequence[Piece]) -> Iterator[Positions]:

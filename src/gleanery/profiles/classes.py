@@ -12,7 +12,7 @@ SIDES = ("aside", "sidebar", "complementary", "related", "nearby", "similar")
 _ZONE_WORDS = (*FOOTERS, *MENUS, *HEADERS, *NOTICES, *SIDES)
 _COMPONENTS = frozenset({"card", "panel", "item", "listing", "profile", "has", "no", "with"})  # as in "card-footer"
 _HINTS = {  # the earlier wins
-    "part": "first last given family firstname lastname surname highlight hl prefix suffix",
+    "part": "first last given family firstname lastname fname lname surname highlight hl prefix suffix",
     "fax": "fax",
     "phone": "phone tel telephone telefon",
     "address": "address adr addr adresse street locality postal zip postcode city",

@@ -1,8 +1,9 @@
 """Where a text's own form leaves open what it is, its neighbours decide."""
 
+import re
 from collections.abc import Sequence
 
-from gleanery.profiles.icons import follows_fax_icon
+from gleanery.profiles.icons import MAX_LINE, follows_fax_icon
 from gleanery.profiles.markup import BOLD
 from gleanery.profiles.pieces import FIRM, WORDS, Piece
 from gleanery.profiles.postal import Postal
@@ -10,6 +11,7 @@ from gleanery.profiles.splitting import Splitter
 from gleanery.web import Line
 
 MIN_SENTENCE = 50  # characters
+_HIDDEN = re.compile(r"hidden|display: ?none")
 _POSTCODE_LAST = (None, "US", "CA", "GB", "IE", "IN")
 
 
@@ -19,8 +21,13 @@ def settle_line(pieces: Sequence[Piece], line: Line, splitter: Splitter) -> None
     for place, piece in enumerate(pieces):
         if piece.kind == "phone" and not piece.field and follows_fax_icon(line, piece.text):
             piece.field = "fax"
+        if piece.kind == "email" and _is_disguised(piece.text, line):
+            piece.kind = "action"
         if piece.kind == "email" and place and pieces[place - 1].kind in WORDS and not piece.label:
-            piece.in_prose |= pieces[place - 1].reading.shape < 0.9 and piece.frame.link is not None
+            is_printed = len(line.text) < MAX_LINE and piece.text in line.text
+            piece.in_prose |= piece.frame.link is not None and pieces[place - 1].reading.shape < (
+                0.5 if is_printed else 0.9
+            )
         if not is_sentence:
             continue
         if piece.kind in FIRM and not piece.label:
@@ -32,6 +39,16 @@ def settle_line(pieces: Sequence[Piece], line: Line, splitter: Splitter) -> None
             and (place or piece.reading.shape < 0.7)
         ):
             piece.kind = "prose"
+
+
+def _is_disguised(email: str, line: Line) -> bool:
+    """Whether hidden text stands within an address, to spoil it for programs."""
+    if not 2 < len(line.spans) < 20 or (start := line.text.find(email)) < 0:
+        return False
+    inner = (
+        span for span in line.spans if start < span.start - line.start and span.end - line.start < start + len(email)
+    )
+    return any(_HIDDEN.search(str(span.element.attributes)) for span in inner)
 
 
 def settle_addresses(pieces: Sequence[Piece], splitter: Splitter, region: str | None) -> None:

@@ -7,7 +7,7 @@ from operator import itemgetter
 
 from gleanery.profiles.answer import ChainReport, Evidence, Profile, ProfileAnswer, kind_of
 from gleanery.profiles.combining import distinct
-from gleanery.profiles.fields import read_fields
+from gleanery.profiles.fields import join_split_names, read_fields
 from gleanery.profiles.focus import page_subject
 from gleanery.profiles.layout import Layout
 from gleanery.profiles.listing import CHOSEN, find_lists
@@ -76,6 +76,7 @@ def _listed(records: list[Record], layout: Layout) -> list[tuple[int, Profile]]:
     counts = Counter(text for pieces in members for text in {piece.text for piece in pieces})
     common = {text for text, count in counts.items() if count > max(2, len(records) / 4)}
     mark_by_position(members, names)
+    join_split_names(members, names, layout)
     signal, profiles = f"record of the chain {names[0].frame.described()}", []
     for record, name, pieces in zip(records, names, members, strict=True):
         own = [piece for piece in pieces if piece is name or piece.text != record.heading]

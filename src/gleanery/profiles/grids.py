@@ -10,6 +10,7 @@ from gleanery.profiles.wording import Wording
 from gleanery.web import Document
 
 MAX_SPAN = 50
+MAX_BAND = 8  # rows that are read downwards
 HEADER_WITHIN_ROWS = 3
 
 
@@ -17,7 +18,7 @@ class Grids:
     """Making it sets the column of each cell's frame."""
 
     def __init__(self, frames: Frames, document: Document, wording: Wording) -> None:
-        self.headers: dict[Frame, str] = {}  # by cell
+        self.headers: dict[Frame, tuple[str, str]] = {}  # the label and the field of each cell
         self.header_cells: set[Frame] = set()
         self.keys: set[Frame] = set()  # cells and terms that label the value beside them
         self._lines, self._wording = document.lines, wording
@@ -36,16 +37,23 @@ class Grids:
 
     def _read_table(self, rows: dict[Frame, list[Frame]]) -> None:
         taken: dict[int, int] = {}
-        titles: dict[int, str] = {}
+        titles: dict[int, tuple[str, str]] = {}
         for number, (row, cells) in enumerate(rows.items()):
             columns = dict(_columns(row, number, taken))
             for cell in cells:
                 cell.column = columns.get(cell.element.node.mem_id, 0)
             if (titles or number < HEADER_WITHIN_ROWS) and (texts := self._header_texts(row, cells)):
-                titles = {cell.column: text.rstrip(": ") for cell, text in zip(cells, texts, strict=True)}
+                titles = dict(zip((cell.column for cell in cells), self._titles(texts), strict=True))
                 self.header_cells.update(cells)
             elif titles and len(columns) > 1:
                 self.headers |= {cell: titles[cell.column] for cell in cells if cell.column in titles}
+
+    def _titles(self, texts: list[str]) -> list[tuple[str, str]]:
+        """Without a column of names, a first one of towns or locations may be that."""
+        fields = list(map(self._wording.field_in, texts))
+        if fields[0] in ("address", "place") and {"name", "name_part"}.isdisjoint(fields):
+            fields[0] = ""
+        return [(text.rstrip(": "), field) for text, field in zip(texts, fields, strict=True)]
 
     def _header_texts(self, row: Frame, cells: list[Frame]) -> list[str]:
         """Empty unless the row is a header."""
@@ -111,12 +119,13 @@ def read_downwards(pieces: list[Piece]) -> None:
         below = [piece for cells in rows[1:] for piece in cells]
         kinds = {(piece.kind, _column(piece)) for piece in below if piece.kind in CONTACTS}
         # In a usual table a kind of contact keeps to its column, and the first column has names.
-        is_across = len(kinds) > len({kind for kind, _ in kinds}) and len(rows) <= 8
-        if is_across and not any(
-            cells[0].kind == "text" and cells[-1].kind in CONTACTS and _column(cells[0]) != _column(cells[-1])
-            for cells in rows[1:]
-        ):
+        is_across = len(kinds) > len({kind for kind, _ in kinds}) and len(rows) <= MAX_BAND
+        if is_across and not any(map(_is_entry, rows[1:])):
             _reorder(pieces, start, rows)
+
+
+def _is_entry(cells: list[Piece]) -> bool:
+    return cells[0].kind == "text" and cells[-1].kind in CONTACTS and _column(cells[0]) != _column(cells[-1])
 
 
 def _is_row_of_names(cells: list[Piece]) -> bool:

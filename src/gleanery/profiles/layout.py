@@ -114,7 +114,7 @@ class Layout:
                 return label.label, label.field
             self._label = None
         if frame.cell and (header := self._grids.headers.get(frame.cell)):
-            return header, self.wording.field_in(header)
+            return header
         return "", frame.hint if frame.hint in PHONE_FIELDS else ""
 
     def _add(self, part: Part, frame: Frame, line: int, row: int) -> Piece:

@@ -24,17 +24,19 @@ class Lists:
 
 
 def find_lists(layout: Layout, stated: Collection[str]) -> Lists:
+    """Beside a list, a side column has adverts, so it is only searched if there is no other list."""
     pieces, lists = layout.pieces, Lists()
-    free = set(range(len(pieces)))
-    while len(lists.groups) < MOST_LISTS and (winner := _next_winner(layout, free, stated, lists)):
-        records = valid_records(winner, pieces)
-        _find_headings(records, pieces)
-        lists.groups.append(records)
-        free -= {at for record in records for at in range(record.start, record.end)}
-        free = {at for at in free if pieces[at].frame.zone in ("main", pieces[records[0].name].frame.zone)}
-    # After the last record, such a firm would be the site's owner.
-    if lists.groups and (lone := list(_lone_records(pieces, {at for at in free if at < lists.groups[0][-1].name}))):
-        lists.groups.append(lone)
+    for zone in ("main", "aside"):
+        free = {at for at, piece in enumerate(pieces) if piece.frame.zone == zone}
+        while free and len(lists.groups) < MOST_LISTS and (winner := _next_winner(layout, free, stated, lists)):
+            lists.groups.append(records := valid_records(winner, pieces))
+            _find_headings(records, pieces)
+            free -= {at for record in records for at in range(record.start, record.end)}
+        if lists.groups:
+            # After the last record, such a firm would be the site's owner.
+            lone = list(_lone_records(pieces, {at for at in free if at < lists.groups[0][-1].name}))
+            lists.groups += [lone] if lone else []
+            break
     return lists
 
 

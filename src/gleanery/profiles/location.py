@@ -1,5 +1,6 @@
 """A record's address, put together from the pieces around those that are plainly one."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -14,6 +15,7 @@ MAX_PARTS = 9
 MAX_BETWEEN = 4  # lines of plain text between a street and its postcode
 SHORT, MAX_LINE = 50, 140  # characters
 REACH = 16  # pieces
+_HOUSE_NUMBER = re.compile(r"(?<!\d)\d{1,3}(?!\d)")
 
 
 def address_pieces(members: Sequence[Piece], name: Piece, layout: Layout) -> list[Piece]:
@@ -60,9 +62,18 @@ def mark_by_position(records: Sequence[Sequence[Piece]], names: Sequence[Piece])
         for piece in members:
             if piece is not name and _is_plain(piece, MAX_LINE) and piece.reading.shape > 0.5 and not _is_other(piece):
                 others[slot(piece, name)].append(piece)
+    if not openers:  # in a language without patterns, a slot that mostly has a number among several proper nouns
+        numbered = Counter(
+            {place: sum(map(_is_numbered, {one.text for one in ones})) for place, ones in others.items()}
+        )
+        openers.update({place: count for place, count in numbered.most_common(1) if count > len(names) / 2})
     for place, count in openers.items():
         for piece in others[place] if count >= max(2, len(others[place]) / 2) else ():
             piece.kind = "address"
+
+
+def _is_numbered(text: str) -> bool:
+    return bool(_HOUSE_NUMBER.search(text)) and sum(word.istitle() for word in text.split()) >= 3
 
 
 def _is_marked(piece: Piece, postal: Postal) -> bool:
@@ -147,6 +158,7 @@ def _lines_before(before: Sequence[Piece], found: list[Piece], name: Piece, layo
             break
         candidates.insert(0, piece)
     lacks_street = not any(postal.has_street(piece.text) for piece in found)
+    lacks_street &= len(found) == 1 or postal.has_postcode(found[0].text)
     for place, piece in enumerate(candidates):
         is_street = postal.has_street(piece.text)
         is_premises = wording.premises.occur_in(piece.text) or (

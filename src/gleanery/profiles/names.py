@@ -12,7 +12,7 @@ EDGES = " ,;:|·•*>»›<«-–—/\\"
 _RANK = re.compile(r"^(?:#?\d{1,4}[.)] ?(?=\D)|#\d{1,4} )")
 _BRACKETS = re.compile(r"\([^()]*\)")
 _NEVER = re.compile(r"[?©@{}]|[$€£] ?\d|\d(?: ?[€%]|:\d\d| ?[ap]\.?m\b|[./-]\d\d?[./-]\d\d)|://")
-_INITIAL = re.compile(r"(?:^| )[A-Z]\. ?[A-Z]")
+_INITIAL_OR_INVERTED = re.compile(r"(?:^| )[A-Z]\. ?[A-Z]|^\S+, [^\W\d][a-zà-ÿ]+(?: [A-Z]\.?)?$")
 _BUSINESS = frozenset({"organisations", "trades"})
 _COMMON = frozenset({"roles", "sections", "directories", "labels"})
 
@@ -72,7 +72,9 @@ class Names:
         if not (shape := self._shape(text, may_end_in_stop=False)):
             return Reading(has_role="roles" in present and len(words) < 10)
         generic, is_place = _generic(classes), self._wording.is_place(text)
-        person = 0.0 if is_place or (shape < 0.9 and len(words) < 7) else _person(text, classes)
+        last = text.rpartition(", ")[2]
+        is_located = self._wording.is_place(last) and key(last) not in self._wording.given_names
+        person = 0.0 if is_located or (shape < 0.9 and len(words) < 7) else _person(text, classes)
         business = 0.7 * (not generic and not person and not present.isdisjoint(_BUSINESS))
         return Reading(shape, business, person, generic, "roles" in present, is_place)
 
@@ -104,7 +106,7 @@ def _person(text: str, classes: Classes) -> float:
         return 0.8 if len(own) <= 4 else 0.4
     if len(own) > 4 or any(one & _COMMON for one in own):
         return 0.0
-    return 0.5 if _INITIAL.search(text) else 0.2
+    return 0.5 if _INITIAL_OR_INVERTED.search(text) else 0.2
 
 
 def _generic(classes: Classes) -> str:

@@ -48,38 +48,43 @@ def _box(gaps: Sequence[float], name: int, level: float) -> Record:
 
 
 def _extend(record: Record, pieces: Sequence[Piece], level: float, limit: int) -> None:
-    name, last = pieces[record.name], min(limit, record.name + MAX_PIECES)
-    own = {piece.kind for piece in pieces[record.start : record.end]} & CONTACTS
+    """Sibling by sibling, up to a heading or to what looks like a card whose name was missed."""
+    rank, last = pieces[record.name].frame.heading, min(limit, record.name + MAX_PIECES)
+    own, is_card = _contacts(pieces[record.start : record.end]), record.end - record.start > 1
     # A blank line does not end a record that has no contact yet.
     while record.end < last and (first := pieces[record.end]).gap >= (level if own else int(level)):
         end = record.end + 1
         while end < last and pieces[end].gap > level:
             end += 1
-        is_text = first.kind in WORDS and not first.label
-        is_like_box = is_text and first.frame.block_chain == pieces[record.start].frame.block_chain
-        if 0 < first.frame.heading <= (name.frame.heading or 6) and (
-            name.frame.heading or own or record.box_end - record.start > 1
-        ):
+        added = _contacts(pieces[record.end : end])
+        is_heading = 0 < first.frame.heading <= (rank or 6) and first.kind not in CONTACTS
+        is_alike = (
+            first.kind in WORDS
+            and not first.label
+            and first.frame.block_chain == pieces[record.start].frame.block_chain
+        )
+        if (is_heading and (rank or own or is_card)) or (is_alike and is_card and own & added):
             break
-        kinds = {piece.kind for piece in pieces[record.end : end]} & CONTACTS
-        if is_like_box and record.box_end - record.start > 1 and own & kinds:
-            break
-        own |= kinds
+        own |= added
         record.end = end
     record.is_closed = record.end == limit < len(pieces)
 
 
+def _contacts(pieces: Sequence[Piece]) -> set[str]:
+    return {
+        piece.field if piece.field in ("fax", "mobile") else piece.kind for piece in pieces if piece.kind in CONTACTS
+    }
+
+
 def _trim_strays(records: list[Record], pieces: Sequence[Piece]) -> None:
-    """What follows a box belongs to it only if other records have the like."""
+    """What follows the last box of a run belongs to it only if other records have the like."""
     tails = [pieces[record.box_end : record.end] for record in records]
     chains = Counter(chain for tail in tails for chain in {piece.frame.block_chain for piece in tail})
     longest = max((record.end - record.start for record in records if record.is_closed), default=MAX_PIECES)
     for record, tail in zip(records, tails, strict=True):
-        for position, piece in enumerate(tail, record.box_end):
-            is_unique = chains[piece.frame.block_chain] == 1 and len(records) > 1
-            is_stray = is_unique and (piece.kind not in CONTACTS or piece.in_prose) and piece.kind != "label"
-            if not record.is_closed and (
-                is_stray or (position - record.start > longest + 2 and piece.kind != "label" and not piece.label)
-            ):
+        for position, piece in enumerate(() if record.is_closed else tail, record.box_end):
+            is_unique = chains[piece.frame.block_chain] == 1 and (piece.kind not in CONTACTS or piece.in_prose)
+            is_excess = position - record.start > longest + 2 and not piece.label
+            if (is_unique or is_excess) and piece.kind != "label":
                 record.end = position
                 break

@@ -33,26 +33,31 @@ def _visible(text: str) -> str:
 def _is_break(a: Frame, b: Frame, left: str, right: str, is_glued: bool, is_lead: bool, wording: Wording) -> bool:
     _, ended, begun = meeting(a, b)
     left = left.rstrip()
-    if not (ended or begun) or any(frame and frame.marks.hint == "part" for frame in (ended, begun)):
+    if all(frame.marks.hint == "part" for frame in (ended, begun) if frame):
         return False
-    if left[-1:].isdigit() and right[0].isdigit() and min(len(left), len(right)) < 6:
-        return False
-    is_classed = bool(ended and begun and ended.marks.style != begun.marks.style)
-    if is_glued and (
-        len(left) == 1 or "@" in (left[-1], right[0]) or (right[0].islower() and not is_classed and not b.link)
-    ):
+    is_number = left[-1:].isdigit() and right[0].isdigit() and min(len(left), len(right)) < 6
+    is_set_apart = b.link or (ended and begun and ended.marks.style != begun.marks.style)
+    is_word = is_glued and (len(left) == 1 or "@" in (left[-1], right[0]) or (right[0].islower() and not is_set_apart))
+    if is_number or is_word or (not is_glued and _is_one_person(left, right, wording)):
         return False
     if ended and begun:
-        is_alike = ended.element.tag == begun.element.tag != "a" and ended.marks[:2] == begun.marks[:2]
+        is_alike = ended.element.tag == begun.element.tag != "a" and ended.marks == begun.marks
         return not is_alike or (is_glued and left[-1].isalnum())
     if len(left) > MAX_LEAD:
         return False
     if ended:
-        follows = tokens(right)
-        is_given_name = " " not in left and 0 < len(follows) <= 2 and follows[0] in wording.given_names
+        is_given_name = right[0] == "," and _is_one_person(left, right, wording)
         return is_lead and not is_given_name and bool(a.weight > b.weight or ended.marks.style or ended.marks.hint)
-    assert begun
     is_in_sentence = left.rpartition(" ")[2].islower() and left[-1].isalpha()
-    return not is_in_sentence and bool(
-        begun.marks.style or begun.element.tag in _SET_APART or right[-1] == ":" or is_glued
-    )
+    is_marked = begun is not None and bool(begun.marks.style or begun.element.tag in _SET_APART)
+    return not is_in_sentence and (is_marked or right[-1] == ":" or is_glued)
+
+
+def _is_one_person(left: str, right: str, wording: Wording) -> bool:
+    """As in "Dr | Doe", "Jane | Doe" and "Doe, | Jane"."""
+    if len(left) + len(right) > 40 or left.endswith(":") or any(map(str.isdigit, right)) or "@" in right:
+        return False
+    before, after = tokens(left), tokens(right)
+    is_begun = bool(before) and all(word in wording.given_names or word in wording.honorifics for word in before)
+    is_inverted = len(before) == 1 and 0 < len(after) <= 2 and all(word in wording.given_names for word in after)
+    return (is_begun and len(before) + len(after) <= 3 and not wording.roles.occur_in(right)) or is_inverted

@@ -15,7 +15,7 @@ from gleanery.profiles.wording import key, tokens
 
 MOST_TRIED = 8
 SAMPLE = 40  # records
-WORTH = {"phone": 1.0, "email": 1.0, "address": 1.0, "website": 0.3, "role": 0.3, "": 0.0}
+WORTH = {"phone": 1.0, "email": 1.0, "address": 1.0, "fax": 0.5, "website": 0.3, "role": 0.3, "": 0.0}
 WEIGHTS = {
     "stands out": 0.35,
     "marked as name": 0.5,
@@ -28,6 +28,7 @@ WEIGHTS = {
     "repeated": -1.0,
     "holds several": -0.8,
     "lacks contact": -0.6,
+    "mixed": -0.6,
     "irregular": -0.04,
 }
 _OTHER_FIELDS = frozenset({"address", "place", "category", "role", "description", "contact"})
@@ -89,6 +90,7 @@ class Ranking:
             "lacks contact": max(0.75 - len(filled) / len(records), 0),
             "irregular": rule.startswith(IRREGULAR),
         }
+        shared["mixed"] = _mixture([pieces[record.name] for record in filled])
         sample = [
             self._own[record.name]
             | self._signals_in_context(record)
@@ -144,7 +146,7 @@ def _contact_kind(pieces: Sequence[Piece], at: int, is_roster: bool) -> str:
     """A role stands in for contact data. On a page that lists members, so does any text after a person."""
     piece = pieces[at]
     if piece.kind in CONTACTS:
-        return "" if piece.field == "place" else piece.kind
+        return {"place": "", "fax": "fax"}.get(piece.field, piece.kind)
     describes = is_roster and at > 0 and pieces[at - 1].reading.is_person and not piece.reading.is_person
     return "role" if describes or piece.reading.has_role or (piece.field or piece.frame.hint) == "role" else ""
 
@@ -171,12 +173,26 @@ def _holds_several(members: Sequence[Piece]) -> bool:
         if piece.kind == "text" and piece.row >= 0 and recent and not (piece.reading.generic or piece.label):
             if piece.frame.weight or piece.row == 0 or piece.reading.business or piece.reading.is_person:
                 earlier, recent = earlier | recent, set()
-        elif piece.kind in FIRM and not piece.in_prose and piece.text not in seen:
+        elif (
+            piece.kind in FIRM
+            and not piece.in_prose
+            and piece.field not in ("fax", "mobile")
+            and piece.text not in seen
+        ):
             if piece.kind in earlier and (piece.kind != "address" or len(earlier) > 1):
                 return True
             recent.add(piece.kind)
             seen.add(piece.text)
     return False
+
+
+def _mixture(names: list[Piece]) -> float:
+    """Texts of two looks, or firms and persons in turn, are two fields of one record."""
+    if len(names) < 4:
+        return 0
+    looks = Counter(name.frame.weight for name in names)
+    turns = fmean(a.reading.is_person != b.reading.is_person for a, b in pairwise(names))
+    return max(1 - max(looks.values()) / len(names), 2 * turns - 1.2)
 
 
 def _is_reprint(record: Record, before: Record, pieces: Sequence[Piece]) -> bool:

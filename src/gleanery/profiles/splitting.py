@@ -48,7 +48,7 @@ class Splitter:
                 return (Part(text, "action"),)
         opening, closing, label = [], [], ""
         found = _LABEL.match(text)
-        if found and len(tokens(found[1])) <= MAX_LABEL_WORDS and not found[1][-2:].isdigit():
+        if found and self._is_label(found):
             label, field, text = found[1], self.field_of(found[1]), text[found.end() :]
             is_known = self.wording.label(label) or len(label) == 1 or field in PHONE_FIELDS
             opening = [Part(label, "label" if is_known else "text", label, field)]
@@ -56,6 +56,17 @@ class Splitter:
         if text.endswith(_COLONS) and (last := self._label_before(text, len(text)))[0]:
             text, closing = text.rpartition(last[0])[0], [Part(last[0], "label", *last)]
         return (*opening, *self._values(text, label, field, region), *closing)
+
+    def _is_label(self, found: re.Match[str]) -> bool:
+        """Not the start of an address like "Sample Cad. No:15"."""
+        words = len(tokens(found[1]))
+        is_house_number = (
+            words > 2
+            and found[0][-1] == ":"
+            and found.string[found.end() :][:1].isdigit()
+            and not self.field_of(found[1])
+        )
+        return words <= MAX_LABEL_WORDS and not found[1][-2:].isdigit() and not is_house_number
 
     def _values(self, text: str, label: str, field: str, region: str | None) -> Iterator[Part]:
         facts = sorted(self._facts(text, field, region)) if _HAS_FACT.search(text) else []

@@ -57,7 +57,8 @@ class _Check:
     def lacks_names(self) -> bool:
         """Many phones and e-mails make a directory, whatever its names look like."""
         least = (MIN_LATER_QUALITY if self._is_later else MIN_QUALITY) - 0.5 * (self._direct >= MANY)
-        least_shape = 0.6 if self._having("phone", "address") >= min(len(self._kinds) / 2, MANY) else 0.85
+        has_premises = self._having("phone", "address") >= min(len(self._kinds) / 2, MANY)
+        least_shape = 0.6 if has_premises or self._close >= max(3, 0.9 * self._count) else 0.85
         return self._chain.quality < least or fmean(name.reading.shape for name in self._names) < least_shape
 
     def is_outline(self) -> bool:
