@@ -89,6 +89,7 @@ THREE = {
     "a column of locations": "<table><tr><th>Location<th>Address<th>Phone<tr><td>Zorbla<td>1 Sample Road<td>415-555-0101<tr><td>Quentix<td>2 Sample Road<td>415-555-0102<tr><td>Murvel<td>3 Sample Road<td>415-555-0103",
     "numbers in headings": "<h3>Zorbla</h3><h3>415-555-0101</h3><h3>Quentix</h3><h3>415-555-0102</h3><h3>Murvel</h3><h3>415-555-0103</h3>",
     "adverts at the side": "<div><p>Zorbla<br>415-555-0101<p>Quentix<br>415-555-0102<p>Murvel<br>415-555-0103</div><aside><h4>Lopnax Ltd</h4>415-555-0111<br>a@lopnax.example<h4>Fimdra Ltd</h4>415-555-0112<br>a@fimdra.example</aside>",
+    "misplaced paragraphs": "<p><b>Zorbla</b></p><p>415-555-0101<br><b>Quentix</b></p><p>415-555-0102<br><b>Murvel</b></p><p>415-555-0103</p>",
     "numbers first": "<ul><li>415-555-0101 Zorbla<li>415-555-0102 Quentix<li>415-555-0103 Murvel</ul>",
     "sentences": """<p><b>Zorbla</b> mends pipes all over the valley and can be reached on 415-555-0101.
         <p><b>Quentix</b> bakes bread every morning; call 415-555-0102 to order a cake for your party.

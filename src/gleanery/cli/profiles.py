@@ -63,7 +63,7 @@ def profiles(
     from gleanery.search import Searcher
     from gleanery.web import Fetcher
 
-    inputs = read_inputs(sources, source, column)
+    inputs = [one.strip() for one in read_inputs(sources, source, column)]
     if not inputs and search is None:
         raise InputError('give a page, as in: gleanery profiles members.html, or --search "plumbers in Linz"')
     paths = sort_sources(inputs)[0] if inputs else []

@@ -30,6 +30,10 @@ def cut_records(pieces: Sequence[Piece], gaps: Sequence[float], names: Sequence[
         usual = min(between)
     levels = [max(usual, before, after) for before, after in pairwise([usual, *between, usual])]
     records = [_box(gaps, name, level) for name, level in zip(names, levels, strict=True)]
+    if not _contacts(pieces[records[0].start : names[0]]):  # names lead, even one that ends another's paragraph
+        for record in records:
+            if pieces[record.name].row > 0 and _contacts(pieces[record.start : record.name]):
+                record.start = record.name
     limits = [record.start for record in records[1:]] + [len(pieces)]
     for record, level, limit in zip(records, levels, limits, strict=True):
         record.box_end = record.end = min(record.end, limit)

@@ -8,7 +8,7 @@ from gleanery.profiles.wording import Wording, tokens
 from gleanery.web import Line
 
 _SET_APART = frozenset({"a", "small", "em", "i", "label"})
-_INVISIBLE = dict.fromkeys([*range(32), 0x7F, 0xAD, *range(0x200B, 0x2010), 0xFEFF, *range(0xE000, 0xF900)])
+_INVISIBLE = dict.fromkeys([*range(32), 0x7F, 0xAD, 0x200B, 0x200E, 0x200F, 0xFEFF, *range(0xE000, 0xF900)])
 MAX_LEAD = 90  # characters
 
 
