@@ -196,3 +196,22 @@ def test_text_stays_text_in_every_format(tmp_path):
     assert {r"FN:=Zorbla <&> Söhne\; END:VCARD", "TEL;TYPE=WORK,VOICE:0732 1", f'NOTE:{"ü" * 80}\\na"b: c'} < set(
         unfolded
     )
+
+
+def test_an_index_of_many_pages(serve):
+    def index(n):
+        return (
+            f'<ul><li><a href="/f/{n}a">Zorbla</a><li><a href="/f/{n}b">Quentix</a></ul>'
+            + f'<a href="/i/{n + 1}">Next</a>' * (n < 5)
+        )
+
+    firms = {
+        f"/f/{n}{c}": detail(f"Firm{c}{'-vwxyz'[n]} Ltd", 2 * n - 1 - (c == "a")) for n in range(1, 6) for c in "ab"
+    }
+    site = serve({f"/i/{n}": index(n) for n in range(1, 6)} | firms)
+    assert len(ProfileExtractor(follow=True).extract(f"{site.url}/i/1").profiles) == 10
+
+
+def test_a_directory_whose_pages_all_fail_is_an_error(serve):
+    site = serve({"/": '<ul><li><a href="/t/a">Food</a><li><a href="/t/b">Cars</a></ul>'})
+    assert "2 of its pages" in ProfileExtractor(follow=True).extract(site.url).error

@@ -438,3 +438,20 @@ def test_names_in_sentence_case_with_only_an_address_to_write_to(read):
     assert (
         len(read(repeated('<p>{name} chess club – <a href="mailto:c{n}@a.example">c{n}@a.example</a>')).profiles) == 4
     )
+
+
+def test_two_versions_of_one_page_both_give_its_profile():
+    page = "<h1>Zorbla Grill</h1><p>12 Sample Road<p>415-555-0101" + repeated("<p>{name} soup") + "<p>Seen {} times"
+    answers = ProfileExtractor().extract_many(Page(str(n), html=page.format(n)) for n in (1, 2))
+    assert list(map(names, answers)) == [["Zorbla Grill"]] * 2
+
+
+def test_namesakes_in_one_list_stay_two_persons(read):
+    assert (
+        len(
+            read(
+                "<p>Jane Doe<br>415-555-0101<p>Jane Doe<br>415-555-0102" + repeated("<p>John {name}<br>415-555-011{n}")
+            ).profiles
+        )
+        == 6
+    )

@@ -89,10 +89,11 @@ def distinct(profiles: Iterable[Profile]) -> list[Profile]:
 
 
 def _is_reprint(a: Profile, b: Profile) -> bool:
-    """Of two namesakes, one has only what the other has too. A person may be listed for two duties."""
+    """Of two namesakes, one has only what the other has too. A person may be in two lists, for two duties."""
     values = [{*endings(one), *one.emails} for one in (a, b)]
     places = [set(tokens(one.address or "")) for one in (a, b)]
-    if a.type == b.type == "person" and not (a.address and b.address) and not (a.emails and b.emails):
+    is_other_list = [one.signal for one in a.evidence[:1]] != [one.signal for one in b.evidence[:1]]
+    if a.type == b.type == "person" and is_other_list and not (a.address and b.address) and not (a.emails and b.emails):
         return True
     return (
         all(x <= y or y <= x for x, y in (values, places))

@@ -21,24 +21,20 @@ def settle_line(pieces: Sequence[Piece], line: Line, splitter: Splitter) -> None
     for place, piece in enumerate(pieces):
         if piece.kind == "phone" and not piece.field and follows_fax_icon(line, piece.text):
             piece.field = "fax"
-        if piece.kind == "email" and _is_disguised(piece.text, line):
+        elif piece.kind == "email" and _is_disguised(piece.text, line):
             piece.kind = "action"
-        if piece.kind == "email" and place and pieces[place - 1].kind in WORDS and not piece.label:
-            is_printed = len(line.text) < MAX_LINE and piece.text in line.text
-            piece.in_prose |= piece.frame.link is not None and pieces[place - 1].reading.shape < (
-                0.5 if is_printed else 0.9
-            )
-        if not is_sentence:
-            continue
-        if piece.kind in FIRM and not piece.label:
+        elif piece.kind == "email" and piece.frame.link and place and not piece.label:
+            piece.in_prose |= _is_worded_link(pieces[place - 1], piece, line)
+        if is_sentence and piece.kind in FIRM and not piece.label:
             piece.in_prose |= any(one.kind == "prose" for one in pieces[max(place - 2, 0) : place])
-        elif (
-            piece.kind == "text"
-            and not piece.is_label
-            and piece.frame.weight < BOLD
-            and (place or piece.reading.shape < 0.7)
-        ):
-            piece.kind = "prose"
+        elif is_sentence and piece.kind == "text" and not piece.is_label and piece.frame.weight < BOLD:
+            piece.kind = "prose" if place or piece.reading.shape < 0.7 else "text"
+
+
+def _is_worded_link(before: Piece, email: Piece, line: Line) -> bool:
+    """As in "write to the author", where words link to an address."""
+    is_printed = len(line.text) < MAX_LINE and email.text in line.text
+    return before.kind in WORDS and before.reading.shape < (0.5 if is_printed else 0.9)
 
 
 def _is_disguised(email: str, line: Line) -> bool:
@@ -74,12 +70,8 @@ def _is_marked(piece: Piece, postal: Postal) -> bool:
     if not (has_class or "," in piece.text) or piece.frame.heading or len(piece.text) > 120:
         return False
     has_number = 0 < sum(map(str.isdigit, piece.text)) < 12
-    is_numbered_place = (
-        has_number
-        and piece.kind == "text"
-        and not piece.frame.weight
-        and postal.may_be_street(piece.text.partition(",")[0])
-    )
+    is_plain = piece.kind == "text" and not piece.frame.weight
+    is_numbered_place = has_number and is_plain and postal.may_be_street(piece.text.partition(",")[0])
     return (has_class and has_number) or ((has_class or is_numbered_place) and postal.lists_places(piece.text))
 
 

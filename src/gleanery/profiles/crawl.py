@@ -1,5 +1,6 @@
 """A whole directory: its indexes, its list pages, and the detail page of each entry."""
 
+import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 
@@ -13,6 +14,7 @@ from gleanery.web.given import Given, parsed
 
 AT_ONCE = 12  # pages, which show each other's template
 MAX_EMPTY_STEPS = 3  # from page to page without a profile
+_PAGE_NUMBER = re.compile(r"(?:[?&/](?:page|p)[=/])?\d+/?$|/$")  # the next page of an index is no step deeper
 
 Reader = Callable[[Sequence[Given]], list[ProfileAnswer]]
 
@@ -44,6 +46,10 @@ class Crawl:
             whole.warnings.append("a saved page that does not name its site cannot be followed; give its address")
         if left := len(self._waiting) + len(unjoined):
             whole.warnings.append(f"the limit of {self._max_pages:,} pages left {left:,} unvisited; raise --max-pages")
+        if self._unread and not whole.profiles:
+            whole.error = (
+                f"{whole.source}: no profile was found, and {len(self._unread):,} of its pages could not be read"
+            )
         whole.kind = kind_of(whole.profiles) if whole.profiles else whole.kind
 
     def _allowed(self) -> int:
@@ -55,7 +61,8 @@ class Crawl:
             if url not in self._seen:
                 self._seen.add(url)
                 if is_web_address(url):
-                    self._waiting.append((url, empty_steps))
+                    is_next_page = _PAGE_NUMBER.sub("", url) == _PAGE_NUMBER.sub("", answer.source)
+                    self._waiting.append((url, max(empty_steps - is_next_page, 0)))
                 else:
                     self._unread.append(url)
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Container, Sequence
 from operator import itemgetter
+from statistics import fmean
 
 from gleanery.profiles.answer import ChainReport, Evidence, Profile, ProfileAnswer, kind_of
 from gleanery.profiles.combining import distinct
@@ -21,6 +22,7 @@ from gleanery.profiles.subject import Subject
 from gleanery.profiles.wording import key
 
 _ADDITION = re.compile(r"(, |: | [-–—|] )")
+NEAR_COPY = 0.85
 MAX_QUOTE = 300  # characters
 
 
@@ -29,7 +31,12 @@ def read_page(layout: Layout, template: Sequence[float] | None = None, explain: 
     url, stated = layout.document.url, Stated(layout)
     lists = find_lists(layout, stated.names)
     records = [record for group in lists.groups for record in group]
-    if subject := page_subject(layout, template or [0] * len(layout.document.lines), stated, records):
+    unknown = [0.0] * len(layout.document.lines)
+    subject = page_subject(layout, template or unknown, stated, records)
+    # Beside a near copy of itself, all of a page seems to be template.
+    if not subject and not records and template and fmean(template) > NEAR_COPY:
+        subject = alone if (alone := page_subject(layout, unknown, stated, records)) and alone.is_titled else None
+    if subject:
         profiles = [_single(subject, layout)]
         stated.complete(profiles)
     else:

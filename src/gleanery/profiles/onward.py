@@ -15,11 +15,8 @@ _FILES = (".pdf", ".jpg", ".jpeg", ".png", ".gif", ".zip", ".doc", ".docx", ".xl
 def further_pages(layout: Layout, has_profiles: bool) -> list[str]:
     """A page without profiles may be an index."""
     site, links = layout.site, layout.document.links
-    letters = [
-        link
-        for link in links
-        if len(link.text) == 1 and link.text.isalpha() and site.is_other_page(site.address_of(link))
-    ]
+    letters = [link for link in links if len(link.text) == 1 and link.text.isalpha()]
+    letters = [link for link in letters if site.is_other_page(site.address_of(link))]
     found = [link for link in links if _is_next(link, layout)] + _numbered(links)
     found += letters if len(letters) >= MIN_LETTERS else []
     if not has_profiles and len(letters) < MIN_LETTERS:
@@ -37,7 +34,7 @@ def _is_next(link: Link, layout: Layout) -> bool:
 
 
 def _numbered(links: list[Link]) -> list[Link]:
-    """Page numbers, which unlike counts and ranks are in their own addresses, or follow each other."""
+    """Page numbers follow each other, unlike counts. A lone 2 must be in its own address."""
     numbers = [link for link in links if link.text.isdecimal() and len(link.text) < 5]
     starts = {int(link.text): link.start for link in numbers}
 
@@ -49,17 +46,13 @@ def _numbered(links: list[Link]) -> list[Link]:
 
 
 def _index(links: list[Link], layout: Layout) -> list[Link]:
-    """The largest group of links that are built alike and stand on their own, with the groups that lead as deep."""
+    """The largest group of links that are built alike and stand on their own, with others that lead into its folders."""
     frames = layout.frames
     groups: dict[int, list[Link]] = defaultdict(list)
     for link in links:
         frame = frames.get(link.element)
-        if (
-            frame
-            and frame.zone != "chrome"
-            and 0 < len(link.text) < 80
-            and key(link.text) not in layout.wording.actions
-        ):
+        is_entry = 0 < len(link.text) < 80 and key(link.text) not in layout.wording.actions
+        if is_entry and frame and frame.zone != "chrome":
             line = layout.document.lines[frame.first]
             if len(line.text) < len(link.text) + 15 or (frame.parent and frame.parent.children > 3):
                 groups[frame.chain].append(link)
