@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
-from typing import TYPE_CHECKING
 
 from gleanery.errors import InputError, SearchError, SettingsError
 from gleanery.limits import MAX_TERM
+from gleanery.mapping import Mapper
 from gleanery.parallel import chunks
 from gleanery.profiles.answer import CategoryConcept, Profile, ProfileAnswer, kind_of
 from gleanery.profiles.crawl import Crawl
@@ -20,12 +20,9 @@ from gleanery.profiles.splitting import Splitter
 from gleanery.search import LocalIndex, Query, Searcher
 from gleanery.search.registry import Engines
 from gleanery.text.words import words
+from gleanery.thesaurus import Thesaurus
 from gleanery.web import Fetcher, template_weights
 from gleanery.web.given import Given, Source, open_sources, parsed
-
-if TYPE_CHECKING:
-    from gleanery.mapping import Mapper
-    from gleanery.thesaurus import Thesaurus
 
 MAX_PAGES = 100
 HITS = 10
@@ -45,7 +42,7 @@ class ProfileExtractor:
         self,
         *,
         region: str | None = None,
-        thesaurus: "Mapper | Thesaurus | str | PathLike[str] | None" = None,
+        thesaurus: Mapper | Thesaurus | str | PathLike[str] | None = None,
         follow: bool = False,
         max_pages: int = MAX_PAGES,
         explain: bool = False,
@@ -57,11 +54,7 @@ class ProfileExtractor:
         self._fetcher, self._splitter = fetcher or Fetcher(), Splitter()
         self._mapper: Mapper | None = None
         if thesaurus is not None:
-            from gleanery import mapping
-
-            self._mapper = (
-                thesaurus if isinstance(thesaurus, mapping.Mapper) else mapping.Mapper(thesaurus, engine="none")
-            )
+            self._mapper = thesaurus if isinstance(thesaurus, Mapper) else Mapper(thesaurus, engine="none")
 
     def extract(self, source: Source) -> ProfileAnswer:
         """From a page, a file or an address. A failure is in the answer's `error`."""

@@ -46,7 +46,7 @@ def _numbered(links: list[Link]) -> list[Link]:
 
 
 def _index(links: list[Link], layout: Layout) -> list[Link]:
-    """The largest group of links that are built alike and stand on their own, with others that lead into its folders."""
+    """The largest group of links that are built alike and stand alone, with others that lead into its folders."""
     frames = layout.frames
     groups: dict[int, list[Link]] = defaultdict(list)
     for link in links:

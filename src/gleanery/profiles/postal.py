@@ -35,17 +35,18 @@ class Postal:
     def __init__(self, wording: Wording) -> None:
         self._wording = wording
         after, before, endings = map(wording.choice, ("streets_after_name", "streets_before_name", "street_endings"))
-        ends = r"\.?(?=$|[,;|(#]| [-–\d#(|]| (?:[ns][ew]?|[ew]|north|south|east|west)\b)"
+        leads, ordinal = f"(?:{before}|{wording.choice('street_prepositions')})", wording.choice("ordinals")
+        ends = rf"\.?(?=$|[,;|(#]| [-–\d#(|]| {wording.choice('directions')}\b)"
         self._street = re.compile(
-            rf"(?<![\w.:$-])(?:{_NUMBER},? (?:(?:{_WORD}|\d+(?:st|nd|rd|th)) ){{1,4}}{after}\b"
-            rf"|{_NUMBER}(?: bis| ter)?,? (?!a[mn] |i[mn] |zu|auf ){before}\.? {_WORD}"
-            rf"|{before}(?:\. ?| |(?<=/))(?:{_WORD},? ){{1,5}}(?:n[º°o.]+ ?)?{_NUMBER}(?=$|[,;|(]| [-–\d|(]| [a-z]\b)"
+            rf"(?<![\w.:$-])(?:{_NUMBER},? (?:(?:{_WORD}|\d+{ordinal}) ){{1,4}}{after}\b"
+            rf"|{_NUMBER}(?: {wording.choice('number_additions')})?,? {before}\.? {_WORD}"
+            rf"|{leads}(?:\. ?| |(?<=/))(?:{_WORD},? ){{1,5}}(?:n[º°o.]+ ?)?{_NUMBER}(?=$|[,;|(]| [-–\d|(]| [a-z]\b)"
             rf"|(?:{_WORD} )?[\w-]{{0,30}}?{endings}(?:\. ?| ){_NUMBER}\b"
-            rf"|(?:\d{{1,3}}(?:st|nd|rd|th)? ?|g(?=/)|ground ){wording.choice('floors')}\b"
+            rf"|(?:\d{{1,3}}{ordinal}?|{wording.choice('ground_floors')}) ?{wording.choice('floors')}\b"
             rf"|{wording.choice('streets_before_number')}\.? #?\d{{1,6}}[a-z]?(?=$|[,;]| [-–\d]))"
         )
         self._unspaced = re.compile(rf"{wording.choice('street_signs')}.{{0,20}}?\d ?{wording.choice('number_signs')}")
-        self._bare_street = re.compile(rf" {after}{ends}|^{before}\.? |{endings}{ends}")
+        self._bare_street = re.compile(rf" {after}{ends}|^{leads}\.? |{endings}{ends}")
         self._state = re.compile(wording.choice("states"))
         self.start, self.has_street = lru_cache(1 << 12)(self._start), lru_cache(1 << 12)(self._has_street)
 
