@@ -21,6 +21,7 @@ from gleanery.cli import (
     migrate,
     page,
     patterns,
+    profiles,
     quality,
     review,
     search,
@@ -49,6 +50,7 @@ app.command("job evaluate")(job.evaluate)
 app.command("lyrics")(lyrics.lyrics)
 app.command("align")(align.align)
 app.command("site")(site.site)
+app.command("profiles")(profiles.profiles)
 app.command("skills")(skills.skills)
 app.command("search")(search.search)
 app.command("page")(page.page)
