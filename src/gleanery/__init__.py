@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     )
     from gleanery.lyrics import Lyrics, LyricsFinder, MusicFolder, Track
     from gleanery.mapping import Answer, Candidate, Decision, Decisions, Evidence, Finding, Mapper, Methods, Term
+    from gleanery.profiles import AddressParts, Profile, ProfileAnswer, ProfileExtractor, merge_profiles, save_profiles
     from gleanery.search import Abilities, Engine, Estimate, Hit, LocalIndex, Query, Results, Searcher
     from gleanery.sites import Description, SiteAnswer, SiteSummariser, Topic
     from gleanery.skills import Ontology, SkillAnswer, SkillFinder
@@ -51,6 +52,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "Abilities",
+    "AddressParts",
     "Advert",
     "Aligner",
     "Answer",
@@ -91,6 +93,9 @@ __all__ = [
     "Ontology",
     "Page",
     "Problem",
+    "Profile",
+    "ProfileAnswer",
+    "ProfileExtractor",
     "Query",
     "Reading",
     "RefusedError",
@@ -118,10 +123,12 @@ __all__ = [
     "count_skills",
     "evaluate",
     "learn_patterns",
+    "merge_profiles",
     "migrate",
     "read_adverts",
     "read_pages",
     "read_reviewed",
+    "save_profiles",
     "template_weights",
     "write_answers",
     "write_offers",
@@ -136,6 +143,7 @@ _LAYERS = (
     "lyrics",
     "skills",
     "jobs",
+    "profiles",
     "editing",
     "export",
 )
