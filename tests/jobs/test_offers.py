@@ -105,6 +105,11 @@ def test_title_company_and_location(read, text, wanted):
         ("Pay: 45-55k EUR p.a.", (45_000, 55_000, "EUR", "year")),
         ("Das Mindestgehalt beträgt EUR 3.250,50 brutto pro Monat.", (3250.5, None, "EUR", "month")),
         ("Up to £18.50 an hour", (None, 18.5, "GBP", "hour")),
+        ("$25.00/hr - $30.00/hr", (25, 30, "USD", "hour")),
+        ("Salary: CA$130,000 – CA$150,000", (130_000, 150_000, "CAD", None)),
+        ("Salary: $90,000 - $110,000 CAD", (90_000, 110_000, "CAD", None)),
+        ("Gehalt: 60 T€", (60_000, None, "EUR", None)),
+        ("Competitive salary and a $5,000 sign-on bonus", None),
         ("We raised $40 million, and pay a salary that is fair.", None),
         ("A budget of €1,000 per year for conferences and books", None),
     ],
@@ -129,6 +134,9 @@ PROSE = "<p>Python is a language that many people like, and this text goes on ab
             for name in ["Java", "Python", "Web", "Game", "App", "Cloud", "Data"]
         ),
         "<p></p>",
+        "<title>Just a moment...</title>Enable JavaScript and cookies to continue",
+        "Dear Ms Example,\nI am writing to apply for the position of Java Developer.\nYours sincerely",
+        "<h1>How to become a Data Engineer</h1><h2>Required skills</h2><p>Most employers want Python.</p>",
     ],
 )
 def test_pages_that_are_no_offers(read, html):
@@ -178,7 +186,7 @@ def test_a_table_in_and_tables_out(run, table, tmp_path):
         ("e", True, None, True),
     ]
     header, first, second, *_ = openpyxl.load_workbook(tmp_path / "out.xlsx").active.iter_rows()
-    assert [cell.value for cell in header[:3]] == ["Key", "Note", "id"]
+    assert [cell.value for cell in header[:3]] == ["Key", "Note", "is_offer"]
     assert (first[1].value, first[1].data_type, second[1].value) == ("=1+1", "s", "007")
 
     def written(kind):
@@ -240,3 +248,36 @@ def test_evaluate_gives_partial_credit(run, write):
     assert (rows["skills: level"]["f1"], rows["skills: level"]["partial_f1"]) == (0, 0.5)
     assert "100.0" in run("job", "evaluate", corrected, corrected).out
     assert "no advert with the id" in run("job", "evaluate", corrected, write("other.jsonl", '{"id": 1}')).err
+
+
+def test_adverts_that_share_lines_keep_their_titles(extractor):
+    texts = [
+        f"Data Engineer\nLocation: Leeds\nRequirements:\n{name} is a plus\nApply now" for name in ("Scala", "Rust")
+    ]
+    offers = extractor.extract_many(map(Advert.of_text, texts))
+    assert [(offer.title, offer.company) for offer in offers] == [("Data Engineer", None)] * 2
+
+
+def test_facts_that_are_denied_or_beside_the_point(read):
+    offer = read(
+        "Driver\nThis is not a remote position.\nRequirements:\nMust be 21 years or older\nNo accident in the past 3 years"
+    )
+    assert (offer.remote, offer.years) == ("no", None)
+
+
+def test_columns_by_their_names(run, write):
+    rows = [
+        {
+            "jobTitle": "Tester",
+            "companyName": {"name": "Owl"},
+            "description": "Join our team.",
+            "requirements": "Selenium",
+        }
+    ]
+    [row] = run("job", write("ads.json", json.dumps(rows)), "--format", "jsonl").rows
+    assert (row["title"], row["company"], row["skills"][0]["label"], row["skills"][0]["need"]) == (
+        "Tester",
+        "Owl",
+        "Selenium",
+        "required",
+    )

@@ -243,7 +243,7 @@ def test_nonsense_and_off_topic_terms_are_not_accepted(skills, mapper, term):
     [
         ("relational database", "relational databases"),
         ("Germanic language", "Germanic languages"),
-        ("Kuberentes", "Kubernetes"),
+        ("Terrafrom", "Terraform"),
         ("javascrpt", "JavaScript"),
     ],
 )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from gleanery.jobs.answer import DEGREES, LANGUAGE_LEVELS, LEVELS, NEEDS, Need, Offer, Place, Skill, SpokenLanguage
-from gleanery.jobs.blocks import OWN, RELEVANCE
+from gleanery.jobs.blocks import DEMANDING, OWN, RELEVANCE
 from gleanery.jobs.cues import Demand, tokenize
 from gleanery.jobs.degrees import Degree, find_degrees, lowest
 from gleanery.jobs.levels import bind_levels
@@ -21,7 +21,6 @@ TEMPLATE = 0.75  # what a line loses that all pages of the site have
 MAX_SENTENCE = 2000  # characters
 PROSE = 300  # characters of a paragraph that is no list of demands, whatever its heading
 MAX_YEARS = 25
-DEMANDING = ("requirements", "nice")
 _LANGUAGE_LEVEL = {"expert": "very_good"}
 _CEFR_LEVEL = {"A1": "basic", "A2": "basic", "B1": "good", "B2": "good", "C1": "very_good", "C2": "fluent"}
 
@@ -76,8 +75,10 @@ class Annotator:
     def read(self, sentence: Sentence) -> None:
         is_near = not self._context or sentence.segment.block in (*OWN, "description")
         degrees = list(find_degrees(sentence.text, self._wording)) if is_near else []
-        things: list[Match | Degree] = [match.moved(-sentence.start) for match in sentence.matches]
-        degrees = [one for one in degrees if not any(one.start < m.end and m.start < one.end for m in things)]
+        matches = [one.moved(-sentence.start) for one in sentence.matches if not self._is_cue(one)]
+        # A name keeps its words, as "Scrum Master" does; "a nursing degree" is a degree first.
+        degrees = [one for one in degrees if not any(_overlap(one, match) for match in matches if match.is_name)]
+        things: list[Match | Degree] = [match for match in matches if not any(_overlap(one, match) for one in degrees)]
         things = sorted([*things, *degrees], key=lambda thing: thing.start)
         demands = bind(sentence.text, [(thing.start, thing.end) for thing in things], self._wording) if things else []
         block = self._block(sentence) if things else sentence.segment.block
@@ -95,6 +96,10 @@ class Annotator:
         if is_near and block != "nice":
             self._read_years(sentence, block)
 
+    def _is_cue(self, match: Match) -> bool:
+        """An ontology may have a group that is called "knowledge"."""
+        return not match.is_name and bool(self._wording.cues.of(match.text))
+
     def _block(self, sentence: Sentence) -> str:
         """Running text has no headings, so each sentence must say what it is about."""
         block, text, wording = sentence.segment.block, sentence.text, self._wording
@@ -102,6 +107,12 @@ class Annotator:
             return "description"
         if block in ("description", "company") and wording.any("stack").search(text):
             return "stack"
+        if (
+            block == "description"
+            and wording.headings["responsibilities"].match(text)
+            and not any(wording.cues[kind].search(text) for kind in ("required", "knowledge", "good", "expert"))
+        ):
+            return "responsibilities"
         if block in ("description", "requirements") and not sentence.segment.is_item:
             is_employer = wording.any("employer_voice").match(text) or wording.any("employer_verbs").search(text[:80])
             if is_employer and not wording.any("reader").search(text):
@@ -147,6 +158,8 @@ class Annotator:
                 return "no language here"
             is_spoken = demand.is_asked or demand.need or wording.any("speaking").search(sentence.text)
             return "" if is_spoken or block in (*DEMANDING, "title") else "no demand to speak it"
+        if block == "title" and wording.any("roles").fullmatch(match.text):
+            return "the name of the job"
         if match.kind != "technology" or demand.is_asked:
             return ""
         is_employer = (
@@ -158,25 +171,18 @@ class Annotator:
         return "the name of a firm" if is_employer or (is_firm and block not in DEMANDING) else ""
 
     def _read_years(self, sentence: Sentence, block: str) -> None:
-        found = list(self._wording.years.finditer(sentence.text))
-        if not found or self._block(sentence) == "company":
+        wording, text = self._wording, sentence.text
+        found = list(wording.years.finditer(text))
+        is_ours = wording.cues["pronouns"].match(text) and not wording.any("reader").search(text)
+        if not found or self._block(sentence) == "company" or (is_ours and block != "requirements"):
             return
-        is_own = (
-            block == "requirements"
-            or not self._wording.cues["pronouns"].match(sentence.text)
-            or self._wording.any("reader").search(sentence.text)
-        )
-        if is_own and (self._wording.any("experience").search(sentence.text) or block == "requirements"):
-            for one, demand in zip(
-                found, bind(sentence.text, [one.span() for one in found], self._wording), strict=True
-            ):
-                is_other = self._wording.any("no_experience").match(sentence.text[one.end() :].lstrip(" -"))
-                if (
-                    (years := self._wording.read_years(one[0])) <= MAX_YEARS
-                    and demand.need in (None, "required")
-                    and not is_other
-                ):
-                    self._years.append((years, self._place("years", block, sentence, *one.span())))
+        for one, demand in zip(found, bind(text, [one.span() for one in found], wording), strict=True):
+            before, after = text[max(one.start() - 25, 0) : one.start()], text[one.end() :].lstrip(" -")
+            is_experience = wording.any("experience").search(text) or block == "requirements" or wording.is_demand(text)
+            is_other = wording.any("no_experience").match(after) or wording.any("not_before_years").search(before)
+            years = wording.read_years(one[0])
+            if is_experience and not is_other and years <= MAX_YEARS and demand.need in (None, "required"):
+                self._years.append((years, self._place("years", block, sentence, *one.span())))
 
     def _place(self, name: str, signal: str, sentence: Sentence, start: int, end: int) -> Place:
         start, end = sentence.start + start, sentence.start + end
@@ -197,12 +203,14 @@ class Annotator:
                 (offer.skills if kept else offer.dropped).append(skill)
         offer.skills.sort(key=lambda skill: (-NEEDS.index(skill.need), -skill.relevance))
         offer.operation_areas = [skill.label for skill in offer.skills if skill.kind in ("field", "industry")]
-        if required := [(name, place) for need, name, place in self._degrees if need == "required"]:
+        if not offer.degree and (
+            required := [(name, place) for need, name, place in self._degrees if need == "required"]
+        ):
             names = {name for name, _ in required}
             offer.degree, place = min(required, key=lambda entry: DEGREES.index(entry[0]))
             offer.degree = "degree_or_vocational" if offer.degree == "vocational" and len(names) > 1 else offer.degree
             offer.evidence.append(place)
-        if self._years:
+        if self._years and offer.years is None:
             offer.years, place = max(self._years, key=lambda entry: entry[0])
             offer.evidence.append(place)
 
@@ -231,6 +239,10 @@ class Annotator:
             round(max(reading.relevance for reading in readings), 2),
             places,
         )
+
+
+def _overlap(degree: Degree, match: Match) -> bool:
+    return degree.start < match.end and match.start < degree.end
 
 
 def _language(code: str, skill: Skill, readings: list[Reading]) -> SpokenLanguage:

@@ -1,11 +1,12 @@
 """Which part of an advert each segment belongs to, and how much a skill there counts."""
 
-import re
+from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby
 
 from gleanery.jobs.answer import Section
-from gleanery.jobs.segments import BOLD, COLON, PLAIN, Segment
+from gleanery.jobs.headings import announced
+from gleanery.jobs.segments import BOLD, COLON, PLAIN, Cell, Segment
 from gleanery.jobs.wording import Wording
 from gleanery.web import Element
 
@@ -13,127 +14,130 @@ RELEVANCE = {
     "requirements": 1.0, "nice": 0.9, "title": 0.9, "responsibilities": 0.7, "stack": 0.7, "description": 0.6,
     "company": 0.3, "offer": 0.25, "contact": 0.25, "top": 0.25, "bottom": 0.25, "furniture": 0.1, "other_jobs": 0.1,
 }  # fmt: skip
-OWN = ("requirements", "nice", "responsibilities", "stack")  # a heading of these overrides the template
-MIN_COVER = 0.45  # of a plain line's letters that a known heading must make up
-REPOST = 0.9  # of the text; a page that others repeat so far is a copy, and they tell nothing of its template
+DEMANDING = ("requirements", "nice")
+OWN = (*DEMANDING, "wished", "responsibilities", "stack")  # a heading of these overrides the template
+SMALL_PRINT = 400  # characters
+PARAGRAPH = 80
+REPOST = 0.7  # of the text; a page that others repeat so far is a copy, and they tell nothing of its template
 
 
 @dataclass(frozen=True)
 class _Open:
-    kind: str
+    kind: str | None  # None under a heading that is not understood
     rank: int
     signal: str
     scope: Element | None  # the block ends with it
     line: int | None = None  # or with this line
 
+    def holds(self, segment: Segment) -> bool:
+        if self.line is not None:
+            return segment.line.start == self.line
+        return self.scope is None or self.scope in segment.holder.ancestry()
+
 
 def assign_blocks(segments: list[Segment], wording: Wording) -> None:
     stack: list[_Open] = []
+    columns: dict[Cell, _Open] = {}
     for segment, following in zip(segments, [*segments[1:], None], strict=False):
-        while stack and not _is_within(segment, stack[-1]):
+        while stack and not stack[-1].holds(segment):
             stack.pop()
-        is_short = len(segment.text) < 400
-        if segment.is_furniture or (
-            is_short and not (stack and stack[-1].kind in OWN and segment.is_item) and _is_boilerplate(segment, wording)
-        ):
+        is_demand = stack and stack[-1].kind in OWN and segment.is_item
+        if segment.is_furniture or (not is_demand and _is_small_print(segment.text, wording)):
             segment.block, segment.signal = "furniture", "menu, form or small print"
             continue
-        kind = _heading_kind(segment, wording) if segment.rank and not segment.is_link else None
-        if segment.rank == PLAIN and not kind:
-            segment.rank = None
+        kind = _kind(segment, wording) if segment.rank else None
+        segment.rank = None if segment.rank == PLAIN and not kind else segment.rank
         if segment.rank and (kind or not segment.is_item):
             _open(stack, segment, kind, following)
-        if stack:
-            segment.block, segment.signal, segment.has_heading = stack[-1].kind, stack[-1].signal, True
+        cell = segment.cell if kind or columns else None
+        if cell and kind in DEMANDING and _heads_column(segment, following, cell, columns, wording):
+            columns[cell] = stack[-1]
+        if block := (cell and columns.get(cell)) or (stack and stack[-1]):
+            segment.block, segment.signal, segment.has_heading = block.kind or "unnamed", block.signal, True
+    _settle(segments, wording)
+
+
+def _kind(segment: Segment, wording: Wording) -> str | None:
+    is_marked = segment.rank == COLON or (segment.rank != PLAIN and not segment.is_item)
+    if segment.is_link:
+        return None
+    return announced(segment.text, wording, is_marked=is_marked, is_lead_in=segment.rank == COLON)
+
+
+def _heads_column(
+    segment: Segment, following: Segment | None, cell: Cell, columns: dict[Cell, _Open], wording: Wording
+) -> bool:
+    """As "Essential" does beside "Desirable"."""
+    has_neighbour = following and following.cell == (cell[0], cell[1] + 1) and _kind(following, wording) in DEMANDING
+    return segment.rank != COLON and bool(has_neighbour or (cell[0], cell[1] - 1) in columns)
 
 
 def _open(stack: list[_Open], heading: Segment, kind: str | None, following: Segment | None) -> None:
-    rank, signal = heading.rank or PLAIN, f"under “{heading.text[:40]}”"
-    outer = stack[-1] if stack else None
-    if outer and outer.kind == "company" and heading.is_lead and len(heading.text.split()) > 2:
+    rank, outer = heading.rank or PLAIN, stack[-1] if stack else None
+    if outer and outer.kind == "company" and heading.is_lead and len(heading.text.split()) > 3:
         return  # "Our expertise includes:"
-    if outer and outer.rank < rank:
+    if outer and outer.kind and outer.rank < rank:
         # The titles of other jobs, and "Tools:" among the requirements, open nothing new.
-        is_part = kind == "stack" and outer.kind in ("requirements", "nice")
-        if not kind or is_part:
+        if not kind or (kind == "stack" and outer.kind in DEMANDING):
             return
         kind = "nice" if outer.kind == "nice" and kind == "requirements" and rank >= COLON else kind
-    if not kind and rank >= BOLD and outer and outer.kind in OWN and not heading.text.isupper():
+    if not kind and rank == COLON and outer and outer.kind in OWN:
         return
     # "Education: a degree" speaks for its own line, unless a whole advert is run together there.
     is_brief = heading.is_lead and (heading.is_item or (outer is not None and outer.rank < COLON and kind != "nice"))
     while stack and stack[-1].rank >= min(rank, BOLD) and not is_brief:
         stack.pop()
-    scope = _scope(heading, following)
-    stack.append(_Open(kind or "description", rank, signal, scope, heading.line.start if is_brief else None))
+    line = heading.line.start if is_brief else None
+    stack.append(_Open(kind, rank, f"under “{heading.text[:40]}”", _scope(heading, following), line))
 
 
-def _heading_kind(segment: Segment, wording: Wording) -> str | None:
-    text = re.split(r"[.!?] (?=[A-ZÄÖÜ])", segment.text.strip(" :?!.…"))[-1]
-    found = sorted(wording.headings.find(text), key=lambda entry: -len(entry[1][0]))
-    if not found:
-        is_about = segment.rank != PLAIN and len(text.split()) <= 4 and wording.any("about").match(text)
-        return "company" if is_about else None
-    is_loose = segment.rank == PLAIN or (segment.is_item and segment.rank != COLON)
-    cover = sum(len(phrase[0]) for _, phrase in found) / len(text)
-    if is_loose and (cover < (0.95 if segment.is_item else MIN_COVER) or wording.is_statement(text)):
-        return None
-    if (
-        segment.rank != COLON
-        and cover < 0.7
-        and wording.any("roles").search(text)
-        and not wording.any("reader").search(text)
-    ):
-        return None  # "Customer Experience Manager" is a title
-    kinds = [kind for kind, _ in found]
-    if "nice" in kinds and not wording.cues["required"].search(text.lower().replace("not required", "")):
-        return "nice"
-    return "requirements" if "requirements" in kinds and kinds[0] in OWN else kinds[0]
+def _settle(segments: list[Segment], wording: Wording) -> None:
+    """The blocks that their heading leaves open go by what they hold."""
+    for (kind, _), run in groupby(segments, lambda segment: (segment.block, segment.signal)):
+        if kind == "unnamed":
+            group = list(run)
+            lines = [segment.text for segment in group if not segment.rank]
+            is_asking = 2 * sum(len(text) < 250 and wording.is_demand(text) for text in lines) > len(lines)
+            for segment in group:
+                segment.block = "requirements" if is_asking else "description"
+    sizes = Counter[str]()
+    for segment in segments:
+        sizes[segment.block] += len(segment.text)
+    for segment in (segment for segment in segments if segment.block == "wished"):
+        segment.block = "nice" if sizes["requirements"] > sizes["wished"] / 2 else "requirements"
+    own = [segment for segment in segments if segment.block != "furniture"]
+    if sum(segment.template * len(segment.text) for segment in own) > REPOST * sum(len(one.text) for one in own):
+        for segment in segments:
+            segment.template = 0
 
 
-def _is_boilerplate(segment: Segment, wording: Wording) -> bool:
-    return "©" in segment.text or bool(wording.any("boilerplate").search(segment.text))
+def _is_small_print(text: str, wording: Wording) -> bool:
+    return len(text) < SMALL_PRINT and ("©" in text or bool(wording.any("boilerplate").search(text)))
 
 
 def _scope(heading: Segment, following: Segment | None) -> Element | None:
     """The element that holds a heading and what follows it."""
     around = set(heading.holder.ancestry())
     common = next((one for one in following.holder.ancestry() if one in around), None) if following else None
-    is_paragraph = common is heading.holder and common.tag in ("p", "li")
-    return common.parent if common and is_paragraph else common
+    return common.parent if common and common is heading.holder and common.tag in ("p", "li") else common
 
 
-def _is_within(segment: Segment, block: _Open) -> bool:
-    if block.line is not None:
-        return segment.line.start == block.line
-    return block.scope is None or block.scope in segment.holder.ancestry()
+def mark_edges(segments: list[Segment], title: Segment | None, wording: Wording) -> None:
+    """Top and bottom: what stands before the advert's own content, and what the site repeats after it."""
 
+    def is_content(segment: Segment) -> bool:
+        if segment.block != "description":
+            return segment.block in OWN or segment is title
+        is_paragraph = len(segment.text) > PARAGRAPH and segment.template < 0.5
+        return segment is title or is_paragraph or (not segment.is_link and wording.is_demand(segment.text))
 
-def mark_edges(segments: list[Segment], title: Segment | None) -> None:
-    """Top and bottom: what stands before the title and after the last block, and what the site repeats there."""
-    total = sum(len(segment.text) for segment in segments if segment.block != "furniture")
-    if (
-        sum(segment.template * len(segment.text) for segment in segments if segment.block != "furniture")
-        > REPOST * total
-    ):
-        for segment in segments:
-            segment.template = 0
-    own = [number for number, segment in enumerate(segments) if segment.block in OWN or segment is title]
-    content = own + [
-        number
-        for number, segment in enumerate(segments)
-        if segment.template < 0.5 and len(segment.text) > 80 and segment.block == "description"
-    ]
+    content = [number for number, segment in enumerate(segments) if is_content(segment)]
     if title:
         title.block, title.signal = "title", "the title"
     first, last = min(content, default=0), max(content, default=len(segments))
     for number, segment in enumerate(segments):
         is_repeated = segment.template >= 0.5
-        if (
-            segment.block == "description"
-            and (number < first or number > last)
-            and (is_repeated or segment.is_link or number < first)
-        ):
+        if segment.block == "description" and (number < first or (number > last and (is_repeated or segment.is_link))):
             segment.block = "top" if number < first else "bottom"
             segment.signal = "the site repeats it" if is_repeated else "outside the advert"
 

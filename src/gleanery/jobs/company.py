@@ -44,12 +44,20 @@ def _companies(names: Names, sheet: Sheet, title: Value | None, shown: Segment |
                 yield 3, Value(names.in_place.sub("", found[1]), "after the title")
             elif not names.is_role(part) and part in body:
                 yield 1.4 - number / 10, Value(part, "in the page's title")
-    for value in byline_parts(sheet, shown):
+            # A job board names itself there too, but it names the employer on the page.
+            is_pair = (
+                len(PARTS.split(line)) == 2 and re.fullmatch(NAME, part) and not re.search(r"\w\.\w|(?i:job)", part)
+            )
+            if not names.is_role(part) and (is_pair or names.form.search(part)) and not names.is_location(part):
+                yield 1.5 if part not in body else 0.3, Value(part, "beside the title of the page")
+    byline = list(byline_parts(sheet, shown))
+    has_place = any(names.is_location(value.text) for value in byline)
+    for value in byline:
         has_form = names.form.search(value.text)
         if has_form or (
             re.fullmatch(NAME, value.text) and not names.is_location(value.text) and not names.is_fact(value.text)
         ):
-            yield 3 if has_form else 1.2, value
+            yield 3 if has_form else 1.5 if has_place else 1.2, value
             break
     for segment in sheet.all_segments:
         for form in names.form.finditer(segment.text) if segment.block != "other_jobs" else ():
@@ -57,10 +65,11 @@ def _companies(names: Names, sheet: Sheet, title: Value | None, shown: Segment |
                 start = segment.start + form.start() - len(name)
                 yield 1.5 if segment.block == "furniture" else 2, Value(name + form[0], "a legal form", start)
     for found, start in search_segments(names.company_cue, sheet.segments):
-        name = (found[1] or found[2]).rstrip(".")
-        is_heading = found.start() == 0 and found.end() == len(found.string)
-        if not (names.is_role(name) or names.wording.headings.pattern.search(name)):
-            yield 1.6 if is_heading or found[2] else 0.9, Value(name, f"“{found[0].replace(name, '…')}”", start)
+        name, rest = (found["before"] or found["name"]).rstrip("."), found.string[found.end() :][:30]
+        is_demand = found["is"] and any(names.wording.cues[kind].search(rest) for kind in ("nice", "required"))
+        if not (is_demand or names.is_role(name) or names.wording.headings.pattern.search(name)):
+            is_sure = found["name"] or found[0] == found.string
+            yield 1.6 if is_sure else 0.9, Value(name, f"“{found[0].replace(name, '…')}”", start)
     for edge in (*sheet.all_segments[:1], *sheet.all_segments[-1:]):  # where a logo stands
         if re.fullmatch(NAME, edge.text) and not names.is_fact(edge.text) and f" {edge.text} " in body:
             yield 1.5, Value(edge.text, "at the edge of the page, and in its text", edge.start)
@@ -70,7 +79,7 @@ def _companies(names: Names, sheet: Sheet, title: Value | None, shown: Segment |
 
 def _name_before(names: Names, text: str) -> str:
     """The words before a legal form. A name in small letters is believed only where it fills its line."""
-    part = re.split(r"[,:|·•©(]\s*|\b(?:19|20)\d\d |[.!?] ", text)[-1].strip()
+    part = re.split(r"[,:|·•©()]\s*|\b(?:19|20)\d\d |[.!?] ", text)[-1].strip()
     words = part.split()
     small = [
         number for number, word in enumerate(words) if word.isalpha() and word.islower() and word not in ("of", "für")

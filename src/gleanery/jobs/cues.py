@@ -57,7 +57,20 @@ def tokenize(text: str, spans: Sequence[tuple[int, int]], wording: Wording) -> l
     for before, token in pairwise(tokens):
         token.gap = text[before.end : token.start]
         token.words = len(_WORD.findall(token.gap))
-    return tokens
+    parted = tokens[:1]
+    for before, token, after in zip(tokens, tokens[1:], [*tokens[2:], tokens[-1]], strict=False):
+        # Where line breaks were lost, a capital after a skill starts the next demand: "Java Strong SQL skills".
+        is_new = token.is_a(*LEVEL_CUES) or (token.is_a("knowledge") and after.is_a("prepositions") and not after.words)
+        if (
+            is_new
+            and token.text[0].isupper()
+            and token.gap == " "
+            and before.is_a("skill", "nice")
+            and not after.is_a("end")
+        ):
+            parted.append(Token(token.start, token.start, "", ("end",)))
+        parted.append(token)
+    return parted
 
 
 def clause_before(tokens: list[Token], number: int) -> list[Token]:

@@ -25,7 +25,9 @@ def find_degrees(sentence: str, wording: Wording) -> Iterator[Degree]:
         is_free = not any(one.start <= word.start() < one.end for one in found)
         # "MS in physics" and "BS/MS" are degrees, "MS Office" is none.
         has_cue = wording.any("degree_after").match(sentence[word.end() :].lstrip())
-        is_listed = (len(short) > 1 or found) and re.match(r" ?[/,)]|\.?$| (?:or|oder) ", sentence[word.end() :])
+        edges = [(one.start, one.end) for one in found] + [other.span() for other in short if other is not word]
+        gaps = (sentence[min(end, word.end()) : max(start, word.start())] for start, end in edges)
+        is_listed = any(len(gap) < 8 and not wording.cues["and"].sub("", gap).strip(" /,(") for gap in gaps)
         if is_free and (has_cue or is_listed):
             found.append(Degree(*word.span(), wording.short_degrees[word[0]]))
     return (one for one in found if not any(start < one.end and one.start < end for start, end in excluded))

@@ -19,7 +19,7 @@ from gleanery.text.words import label_key
 PART = 0.5  # of the credit, for each step away
 MAX_STEPS = 2
 TEXTS = ("title", "company", "location")
-EXACT = ("is_offer", "remote", "date", "years")
+EXACT = ("is_offer", "remote", "date", "years", "salary", "employment_type", "contact")
 LISTS = ("skills", "languages")
 
 Record = Mapping[str, Any]
@@ -67,7 +67,10 @@ def _checked(record: Any) -> Record:
 
 def compare(results: Iterable[Record], corrected: Iterable[Record], ontology: Ontology) -> list[Agreement]:
     """Records are paired by id. A field that a corrected record lacks is not judged."""
-    by_id = {str(record["id"]): record for record in results}
+    by_id: dict[str, Record] = {}
+    for record in results:
+        if by_id.setdefault(str(record["id"]), record) != record:
+            raise InputError(f"two different results have the id '{record['id']}'")
     marks: dict[str, list[tuple[bool, bool, float]]] = defaultdict(list)  # found, wanted, credit
 
     def mark(name: str, ours: object, theirs: object, credit: float) -> None:
@@ -80,7 +83,7 @@ def compare(results: Iterable[Record], corrected: Iterable[Record], ontology: On
         if (result := by_id.get(str(truth["id"]))) is None:
             raise InputError(f"the results have no advert with the id '{truth['id']}'")
         for name in filter(truth.__contains__, (*TEXTS, *EXACT, "degree")):
-            ours, theirs = result.get(name), truth[name]
+            ours, theirs = (None if value == [] else value for value in (result.get(name), truth[name]))
             mark(
                 name, ours, theirs, _text_credit(ours, theirs) if name in TEXTS else _step_credit(ours, theirs, DEGREES)
             )
@@ -88,7 +91,9 @@ def compare(results: Iterable[Record], corrected: Iterable[Record], ontology: On
             pairs = _pairs(result.get(name) or [], truth[name] or [], ontology) if name in truth else []
             for ours, theirs, credit in pairs:
                 mark(name, ours, theirs, credit)
-                for part, steps in (("need", NEEDS), ("level", scale)) if ours and theirs else ():
+                for part, steps in (
+                    (("need", NEEDS), ("level", scale), ("years", ()), ("cefr", ())) if ours and theirs else ()
+                ):
                     if part in theirs:
                         mark(
                             f"{name}: {part}",

@@ -10,7 +10,7 @@ from gleanery.jobs.answer import Offer
 from gleanery.jobs.linking import Linker
 from gleanery.jobs.reading import AdvertReader, Draft
 from gleanery.jobs.reposts import Reposts
-from gleanery.jobs.wording import Wording
+from gleanery.jobs.wording import shared_wording
 from gleanery.limits import MIN_RELEVANCE
 from gleanery.parallel import chunks
 from gleanery.skills import Ontology
@@ -51,7 +51,7 @@ class JobExtractor:
         self.ontology = thesauri if isinstance(thesauri, Ontology) else Ontology(thesauri)
         self._deep = any(one.name != BUNDLED for one in self.ontology.thesauri) if deep is None else deep
         self._context, self._min_relevance, self._propose, self._fetcher = context, min_relevance, propose, fetcher
-        wording = Wording()
+        wording = shared_wording()
         opened = occupations if isinstance(occupations, Thesaurus) or occupations is None else Thesaurus(occupations)
         self._reader = AdvertReader(self.ontology, wording, primary_language(lang) or None, context)
         self._linker = Linker(self.ontology, opened, wording, fspath(model) if model else None)

@@ -27,7 +27,7 @@ def bind_levels(tokens: list[Token], wording: Wording) -> None:
             outer.append(state)
         elif token.is_a("close"):
             state = outer.pop() if outer else state
-        elif token.is_a("end", "but") or (token.is_a("pronouns") and has_content):
+        elif token.is_a("end", "but", "interest") or (token.is_a("pronouns") and has_content):
             state, has_content = Demand(), False
         elif token.is_a("years", "cefr", *LEVEL_CUES):
             owners = _owners_before(tokens, number)
@@ -47,6 +47,8 @@ def bind_levels(tokens: list[Token], wording: Wording) -> None:
                 state.is_asked = True
             _ask_back(tokens, number)
             has_content = has_content and before.is_a("skill")
+        elif token.is_a("knows"):
+            state.is_asked = True
         elif token.is_a("prepositions") and tokens[number + 1].words:
             has_content = True
 
@@ -86,10 +88,10 @@ def _describes_knowledge(tokens: list[Token], number: int, wording: Wording) -> 
 def _owners_before(tokens: list[Token], number: int) -> list[Demand]:
     """The skills that a cue follows, as in "Java (expert)", "Java: 3 years" and "Java and SQL at an expert level"."""
     for later in tokens[number + 1 :]:
-        if later.is_a("skill"):
+        if later.is_a("skill") or (later.is_a("nice") and tokens[number - 1].is_a("open")):  # "(5 years preferred)"
             return []
         if later.is_a("end", "comma", "close", "but") or (
-            later.is_a("and") and tokens[number - 1].is_a("skill", "colon")
+            later.is_a("and") and tokens[number - 1].is_a("skill", "colon", "prepositions")
         ):
             break
     words, owners, is_apart = tokens[number].words, list[Demand](), False

@@ -1,19 +1,22 @@
 """What takes a model: skills that no label spells out, places for unknown ones, and the occupation."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import groupby
 from typing import TYPE_CHECKING, TypeVar
 
 from gleanery.errors import ModelError
-from gleanery.jobs.annotation import DEMANDING, Sentence
-from gleanery.jobs.answer import Occupation, Offer, Place, Proposal
+from gleanery.jobs.annotation import Sentence
+from gleanery.jobs.answer import Occupation, Offer, Place, Proposal, Skill
+from gleanery.jobs.blocks import DEMANDING
 from gleanery.jobs.names import GENDERS
 from gleanery.jobs.reading import Draft
 from gleanery.jobs.wording import Wording
 from gleanery.skills import Match, Ontology, SkillAnswer, SkillFinder
 from gleanery.thesaurus import Concept, Thesaurus
+from gleanery.thesaurus.registry import BUNDLED
 
 if TYPE_CHECKING:
     from gleanery.mapping import Mapper
@@ -73,21 +76,24 @@ class Linker:
     def propose(self, offers: list[Offer]) -> None:
         """A model that cannot be had costs only the proposals."""
         unknown = [(offer, skill) for offer in offers for skill in offer.skills if skill.iri is None]
-        thesaurus = self._ontology.thesauri[0]
-        # The names of technologies are the same in every language.
-        for lang, group in _by_language(
-            unknown, lambda entry: "en" if entry[1].kind == "technology" else entry[0].lang
-        ):
-            try:
-                if not self._failure:
-                    answers = self._mapper(thesaurus, lang).map_many([skill.text for _, skill in group], limit=1)
-                    for (_, skill), answer in zip(group, answers, strict=True):
-                        for best in answer.winners[:1]:
-                            skill.proposal = Proposal(best.iri, best.label, best.relation, best.confidence)
-            except ModelError as error:
-                self._failure = f"unknown skills have no proposal: {error}"
-            for offer in {id(offer): offer for offer, _ in group}.values() if self._failure else ():
-                offer.warnings.append(self._failure)
+        thesauri = self._ontology.thesauri
+        with_technologies = next((one for one in thesauri if one.name == BUNDLED), thesauri[0])
+        groups: dict[tuple[Thesaurus, str], list[Skill]] = defaultdict(list)
+        for offer, skill in unknown:  # the names of technologies are the same in every language
+            groups[
+                (with_technologies, "en") if skill.kind == "technology" else (thesauri[0], offer.lang or "en")
+            ].append(skill)
+        try:
+            for (thesaurus, lang), skills in groups.items() if not self._failure else ():
+                answers = self._mapper(thesaurus, lang).map_many([skill.text for skill in skills], limit=1)
+                for skill, answer in zip(skills, answers, strict=True):
+                    skill.proposal = next(
+                        (Proposal(one.iri, one.label, one.relation, one.confidence) for one in answer.winners), None
+                    )
+        except ModelError as error:
+            self._failure = f"unknown skills have no proposal: {error}"
+        for offer, _ in unknown:
+            offer.warnings += [self._failure] if self._failure and self._failure not in offer.warnings else []
 
     def find_occupations(self, offers: list[Offer]) -> None:
         if (thesaurus := self._occupations) is None:

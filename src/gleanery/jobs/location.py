@@ -8,6 +8,7 @@ from gleanery.jobs.names import GENDERS, PARTS, TOWN, Names, by_class, byline_pa
 from gleanery.jobs.segments import Segment
 from gleanery.jobs.sheet import Sheet, Value
 
+MAX_PLACES = 500  # characters
 _POSTAL = re.compile(
     rf"(?:^|, |[|·•] )(?:[A-Z]{{1,2}}-)?(?:\d{{5}}|(?!19|20)\d{{4}}(?: ?[A-Z]{{2}})?) ({TOWN})(?=$|,| [|·•])"
 )
@@ -16,14 +17,17 @@ _POSTAL = re.compile(
 def locations(
     names: Names, sheet: Sheet, title: Value | None, shown: Segment | None, company: Value | None
 ) -> Iterator[Value]:
+    stated = []
     for place in sheet.posting.children("jobLocation") if sheet.posting else ():
         for address in place.children("address") or [place]:
             parts = dict.fromkeys(
                 filter(None, map(address.text, ("addressLocality", "addressRegion", "addressCountry")))
             )
-            if text := ", ".join(parts) or place.text("address") or place.text("name"):
-                yield Value(text, "JobPosting.jobLocation")
-    yield from chain(sheet.stated("jobLocation"), sheet.labelled("location"), by_class(sheet, "location"))
+            stated.append(", ".join(parts) or place.text("address") or place.text("name"))
+    if text := "; ".join(dict.fromkeys(filter(None, stated)))[:MAX_PLACES]:
+        yield Value(text, "JobPosting.jobLocation")
+    named = chain(sheet.stated("jobLocation"), sheet.labelled("location"), by_class(sheet, "location"))
+    yield from (value for value in named if not names.wording.answers["no"].fullmatch(value.text))
     byline = list(byline_parts(sheet, shown))
     yield from (value for value in byline if names.is_location(value.text))
     for before, value in pairwise(byline):

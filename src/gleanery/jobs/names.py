@@ -26,12 +26,16 @@ class Names:
             key: rf"(?<!\w)(?i:{wording.source(key)}) "
             for key in ("company_before", "title_before", "location_before", "at", "in")
         }
+        verbs, role = (
+            f"{wording.source('company_after')}|(?P<is>{wording.source('company_verbs')})",
+            f"(?i:{wording.source('roles')})",
+        )
         self.company_cue = re.compile(
-            rf"{after['company_before']}({NAME})|(?:^|(?<=[.!] ))({NAME}) (?:{wording.source('company_after')})\b"
+            rf"{after['company_before']}(?P<before>{NAME})|(?:^|(?<=[.!] ))(?P<name>{NAME}) (?:{verbs})\b"
         )
-        self.title_cue = re.compile(
-            rf"{after['title_before']}((?:[\w+#./-]+ ){{0,4}}?(?i:{wording.source('roles')}))(?!\w)"
-        )
+        title = rf"{{0,4}}?{role}(?: {role})*(?!\w)(?:(?: [A-ZÄÖÜ][\w-]*){{0,2}} (?i:{GENDERS.pattern}))?"
+        self.title_cue = re.compile(rf"{after['title_before']}((?:[\w+#./-]+ ){title})")
+        self.opening_title = re.compile(rf"(?:[A-ZÄÖÜ.][\w+#./-]* ){title}(?= [A-ZÄÖÜ(–-])")
         self.location_cue = re.compile(rf"{after['location_before']}({TOWN}(?:, [A-Z]{{2}}\b)?)")
         self.at_company, self.in_place = (re.compile(rf" {after[key]}(.+)") for key in ("at", "in"))
 
@@ -46,7 +50,12 @@ class Names:
 
     def is_location(self, text: str) -> bool:
         is_known = self.places.search(text) or _WITH_STATE.match(text)
-        return bool(is_known) and len(text.split()) <= 7 and not (self.form.search(text) or self.is_role(text))
+        return (
+            bool(is_known)
+            and len(text.split()) <= 7
+            and sum(map(str.islower, text.split())) < 3
+            and not (self.form.search(text) or self.is_role(text))
+        )
 
 
 def headlines(sheet: Sheet) -> list[str]:
@@ -59,7 +68,8 @@ def search_segments(pattern: re.Pattern[str], segments: list[Segment]) -> Iterat
     """Each match, and where its group starts on the page."""
     for segment in segments:
         yield from (
-            (found, segment.start + found.start(found.lastindex or 0)) for found in pattern.finditer(segment.text)
+            (found, segment.start + next(start for start, _ in found.regs[1:] if start >= 0))
+            for found in pattern.finditer(segment.text)
         )
 
 

@@ -86,16 +86,22 @@ def _owners_before(tokens: list[Token], number: int) -> list[Demand]:
         elif token.is_a("comma", "dash"):
             if is_governed or (token.is_a("dash") and owners) or tokens[earlier + 1].is_a("nice_before"):
                 break
-            is_alone = not is_list and len(owners) < 2 and not tokens[earlier + 1].is_a("prepositions")
-            has_head = any(one.is_a("knowledge") for one in clause_before(tokens, earlier))
-            if is_alone and (
-                ((is_aside or is_singular) and not has_head) or (_has_level(tokens, earlier) and not is_aside)
-            ):
-                for owner in owners if is_singular else ():  # nor does the level reach into the new statement
+            if _starts_statement(tokens, earlier, is_singular, is_aside) and not is_list and len(owners) < 2:
+                for owner in owners if not is_aside else ():  # nor does the level reach into it
                     owner.level = None
                     owner.reasons.pop("level", None)
                 break
     return owners
+
+
+def _starts_statement(tokens: list[Token], comma: int, is_singular: bool, is_aside: bool) -> bool:
+    """Whether the one skill after a comma stands for itself, or is the last of a list."""
+    before, after = clause_before(tokens, comma), tokens[comma + 1]
+    if after.is_a("prepositions"):
+        return after.is_a("with")
+    is_closed = len(before) > 1 and before[0].is_a("skill") and before[1].is_a("and")  # "Java and SQL, Go is a plus"
+    has_head = any(token.is_a("knowledge") for token in before)
+    return is_closed or ((is_aside or is_singular) and not has_head) or (_has_level(tokens, comma) and not is_aside)
 
 
 def _has_level(tokens: list[Token], number: int) -> bool:

@@ -1,17 +1,18 @@
 """One advert to its record: segments, blocks, fields, and then the skills in their context."""
 
-from collections import Counter
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
 
 from gleanery.errors import InputError
-from gleanery.jobs.annotation import DEMANDING, Annotator, Sentence, split_sentences
+from gleanery.jobs.annotation import Annotator, Sentence, split_sentences
 from gleanery.jobs.answer import Offer
-from gleanery.jobs.blocks import OWN, assign_blocks, mark_edges, sections
+from gleanery.jobs.blocks import DEMANDING, OWN, assign_blocks, mark_edges, sections
 from gleanery.jobs.company import read_company
+from gleanery.jobs.genre import is_offer
 from gleanery.jobs.location import locations
-from gleanery.jobs.names import GENDERS, Names
-from gleanery.jobs.segments import Segment, Segmenter
-from gleanery.jobs.sheet import Sheet
+from gleanery.jobs.names import Names
+from gleanery.jobs.segments import Segmenter
+from gleanery.jobs.sheet import FOREIGN, Sheet
 from gleanery.jobs.terms import read_terms
 from gleanery.jobs.title import read_title
 from gleanery.jobs.wording import Wording
@@ -22,9 +23,9 @@ from gleanery.web.page import page_from_text
 from gleanery.web.structured import Item, items
 
 MAX_TEXT = 300_000  # characters of a page's text
-FRAGMENT = 300  # characters; a shorter text cannot show that it is an advert
+MIN_SAMPLE = 120  # characters that can tell a language
 LANGUAGE_SAMPLE = 1200
-MAX_TITLES = 5  # a page with more, and without requirements, lists jobs
+_BEFORE_CONJUNCTION = re.compile(r"(\w+) (\w+) $")
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ class AdvertReader:
         title, shown = read_title(self._names, sheet)
         company = read_company(self._names, sheet, title, shown)
         location = next(locations(self._names, sheet, title, shown, company), None)
-        mark_edges(segments, shown)
+        mark_edges(segments, shown, self._wording)
         offer.text, offer.lang = document.text, self._language(sheet)
         offer.lang_supported = offer.lang is None or offer.lang in self._wording.languages
         if not offer.lang_supported:
@@ -65,8 +66,9 @@ class AdvertReader:
             )
         lang = offer.lang if offer.lang and offer.lang_supported else "en"
         sentences = list(split_sentences(segments, self._ontology.find(segmenter.text, lang), self._wording))
-        offer.is_offer = posting is not None or self._is_offer(
-            sheet, title.text if title else "", sentences, offer.lang_supported
+        has_skills = any(sentence.matches for sentence in sentences if sentence.segment.block not in FOREIGN)
+        offer.is_offer = bool(posting) or is_offer(
+            sheet, self._names, title.text if title else "", has_skills, offer.lang_supported
         )
         if not offer.is_offer:
             return Draft(offer)
@@ -77,6 +79,7 @@ class AdvertReader:
         read_terms(sheet, offer)
         offer.blocks = sections(segments)
         for sentence in sentences:
+            self._add_shortened(sentence, lang)
             self._add_unknown(sentence, lang)
         return Draft(offer, sentences)
 
@@ -93,7 +96,21 @@ class AdvertReader:
         if self._lang or not sample:
             return self._lang
         lang = guess_language(sample)
-        return lang if lang in self._wording.languages or len(sample) > FRAGMENT else "en"
+        return lang if lang in self._wording.languages or len(sample) > MIN_SAMPLE else "en"
+
+    def _add_shortened(self, sentence: Sentence, lang: str) -> None:
+        """The first language of "der deutschen und englischen Sprache" shares the noun of the second."""
+        for match in [match for match in sentence.matches if match.code and " " in match.text]:
+            opening = sentence.text[: match.start - sentence.start]
+            if (word := _BEFORE_CONJUNCTION.search(opening[-40:])) and self._wording.cues["and"].fullmatch(word[2]):
+                start, phrase = match.start - len(word[0]), f"{word[1]} {match.text.rpartition(' ')[2]}"
+                found = [
+                    replace(one, start=start, end=start + len(word[1]), text=word[1])
+                    for one in self._ontology.find(phrase, lang)
+                    if one.code
+                ]
+                if found and all(one.end <= start or one.start > start for one in sentence.matches):
+                    sentence.matches = sorted(sentence.matches + found[:1], key=lambda one: one.start)
 
     def _add_unknown(self, sentence: Sentence, lang: str) -> None:
         block = sentence.segment.block
@@ -103,41 +120,6 @@ class AdvertReader:
             known = [match.moved(-sentence.start) for match in sentence.matches]
             guessed = [match.moved(sentence.start) for match in self._ontology.unknown(sentence.text, known, lang)]
             sentence.matches = sorted(sentence.matches + guessed, key=lambda match: match.start)
-
-    def _is_offer(self, sheet: Sheet, title: str, sentences: list[Sentence], has_rules: bool) -> bool:
-        wording, text = self._wording, "\n".join(segment.text for segment in sheet.segments)
-        blocks = Counter(segment.block for segment in sheet.segments if not segment.rank)
-        has_own = any(blocks[kind] for kind in ("requirements", "nice", "responsibilities"))
-        if not has_own and (
-            wording.any("closed").search(f"{sheet.document.title} {text[:FRAGMENT]}") or self._is_list(sheet.segments)
-        ):
-            return False
-        has_role = bool(GENDERS.search(title) or wording.any("roles").search(title))
-        hiring = len({found.lower() for found in wording.any("hiring").findall(text[:20_000])})
-        has_skills = any(sentence.matches for sentence in sentences)
-        if len(sheet.text) <= FRAGMENT or not has_rules:
-            return bool(
-                hiring
-                or has_role
-                or (has_skills and (has_own or not has_rules or not sheet.document.tree.css_first("head > title")))
-            )
-        asking = sum(
-            bool(wording.any("experience").search(one.text) and len(one.text) < 250) for one in sentences[:400]
-        )
-        parts = sum(bool(blocks[kind]) for kind in ("requirements", "responsibilities", "offer"))
-        signs = (
-            has_role
-            + bool(GENDERS.search(title))
-            + min(hiring, 2)
-            + parts
-            + min(asking, 2) / 2
-            + bool(sheet.labelled("location"))
-        )
-        return signs >= 3 or (signs >= 2 and len(text) < 5 * FRAGMENT and bool(hiring or has_role or asking))
-
-    def _is_list(self, segments: list[Segment]) -> bool:
-        short = (one.text for one in segments if len(one.text) < 80 and (one.rank or one.line.element.tag == "a"))
-        return len({text for text in short if self._wording.any("roles").search(text)}) > MAX_TITLES
 
 
 def _described(posting: Item, document: Document) -> Document | None:

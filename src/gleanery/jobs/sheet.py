@@ -40,7 +40,7 @@ class Sheet:
         self.segments = [segment for segment in segments if segment.block not in FOREIGN]
         self._labelled: dict[str, list[Value]] = {}
         for title, cell in given.items():
-            for name in wording.labels.of(re.sub("[_-]", " ", title).strip()):
+            for name in wording.column_roles(title):
                 self._add(name, Value(tidy(cell), f"the column {title}"))
         for name, value in self._labels():
             self._add(name, value)

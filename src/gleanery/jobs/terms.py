@@ -6,19 +6,16 @@ from contextlib import suppress
 from datetime import date
 from itertools import chain
 
-from gleanery.jobs.answer import Contact, Offer, Salary
+from gleanery.jobs.answer import Contact, Offer
+from gleanery.jobs.degrees import find_degrees, lowest
+from gleanery.jobs.salary import salaries
 from gleanery.jobs.sheet import Sheet, Value
 from gleanery.jobs.wording import Classes, Wording
 
-_CURRENCIES = {"€": "EUR", "EURO": "EUR", "$": "USD", "£": "GBP"}
-_CURRENCY = r"[€$£]|\b(?:EUR|Euro|USD|GBP|CHF|CAD|AUD)\b"
-_AMOUNT = r"(?<![\d.,])(\d{1,3}(?:[.,' ]\d{3})+|\d{1,7})(?:[.,](\d\d?|--?)(?!\d))? ?([kK]\b)?"
-_UPPER = rf" ?(?:[-–—]|to|bis|and|und) ?(?:{_CURRENCY})? ?{_AMOUNT}(?: ?({_CURRENCY}))?"
-_PAY = re.compile(rf"({_CURRENCY})? ?{_AMOUNT}(?: ?({_CURRENCY}))?(?:{_UPPER})?")
-_HAS_CURRENCY = re.compile(_CURRENCY)
+SHORT = "a phrase about the job"
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+")
 _PHONE = re.compile(r"\+?\(?\d[\d ()/.-]{6,20}\d")
-_PERSON = r"(?:(?:Mr|Mrs|Ms|Dr|Herrn?|Frau)\.? )?[A-ZÄÖÜ][a-zäöüßé]+(?:[ -][A-ZÄÖÜ][a-zäöüßé]+){1,2}"
+_PERSON = r"[A-ZÄÖÜ][a-zäöüßé]+(?:[ -][A-ZÄÖÜ][a-zäöüßé]+){1,2}"
 
 
 def read_terms(sheet: Sheet, offer: Offer) -> None:
@@ -27,22 +24,36 @@ def read_terms(sheet: Sheet, offer: Offer) -> None:
 
     wording = sheet.wording
     for value in chain(sheet.stated("datePosted"), sheet.labelled("date")):
-        if any(map(str.isdigit, value.text)):
+        if re.search(r"\d{4}|\d[./-]\d", value.text):  # "3 days ago" is no date
             offer.date = _iso_date(value.text, wording) or value.text
             note("date", value)
             break
-    for offer.salary, value in _salaries(sheet):
+    for offer.salary, value in salaries(sheet):
         note("salary", value)
         break
     for offer.remote, value in _remote(sheet):
         note("remote", value)
         break
+    for value in chain(
+        sheet.stated("educationRequirements", "credentialCategory"), sheet.stated("educationRequirements")
+    ):
+        if not offer.degree and (degree := lowest([one.name for one in find_degrees(value.text, wording)])):
+            offer.degree = degree
+            note("degree", value)
+    for value in sheet.stated("experienceRequirements", "monthsOfExperience"):
+        if offer.years is None and re.fullmatch(r"[0-9]{1,3}", value.text):
+            offer.years = round(int(value.text) / 12, 2)
+            note("years", value)
     stated = [*sheet.stated("employmentType"), *sheet.labelled("employment_type")]
     kinds = {name: value for value in stated for name, _ in wording.employment.find(value.text)}
     kinds.update(("contractor", value) for value in stated if value.text.lower() == "contract")
-    for name, value in (
-        kinds or dict(_phrases(sheet, wording.employment, ("title", "description", "offer", "top")))
-    ).items():
+    # In a sentence, an intern may be someone to look after.
+    said = {
+        name: value
+        for name, value in _phrases(sheet, wording.employment)
+        if name == "full_time" or value.signal == SHORT
+    }
+    for name, value in (kinds or said).items():
         offer.employment_type.append(name)
         note("employment_type", value)
     found = dict(reversed(list(_contact(sheet))))
@@ -51,10 +62,17 @@ def read_terms(sheet: Sheet, offer: Offer) -> None:
         note("contact", value)
 
 
-def _phrases(sheet: Sheet, classes: Classes, blocks: tuple[str, ...] | None = None) -> Iterator[tuple[str, Value]]:
-    for segment in (one for one in sheet.segments if blocks is None or one.block in blocks):
+def _phrases(sheet: Sheet, classes: Classes) -> Iterator[tuple[str, Value]]:
+    for segment in sheet.segments:
+        is_task = segment.block in ("responsibilities", "company", "offer") or segment.is_item
+        is_short = segment.block == "title" or (
+            not is_task and (len(segment.text) < 100 or sheet.wording.any("hiring").search(segment.text[:80]))
+        )
         for name, found in classes.find(segment.text):
-            yield name, Value(found[0], f"a phrase in {segment.block}", segment.start + found.start())
+            yield (
+                name,
+                Value(found[0], SHORT if is_short else f"a phrase in {segment.block}", segment.start + found.start()),
+            )
 
 
 def _remote(sheet: Sheet) -> Iterator[tuple[str, Value]]:
@@ -68,74 +86,15 @@ def _remote(sheet: Sheet) -> Iterator[tuple[str, Value]]:
         for part in re.split(r"\s*[|·•,()/]\s*| [-–] ", value.text):
             if len(part) > 5:  # a lone "yes" says nothing
                 yield from ((name, value) for name in wording.answers.of(part))
+    for segment in sheet.segments:
+        for word in wording.any("remote_word").finditer(segment.text):
+            before = re.split("[.,;:]", segment.text[max(word.start() - 25, 0) : word.start()])[-1]
+            after = re.split("[.,;:]", segment.text[word.end() : word.end() + 15])[0]
+            if wording.any("no_remote").search(f"{before} {after}"):
+                yield "no", Value(word[0], "denied in a sentence", segment.start + word.start())
     # "On-site" in running text is as often a gym or a visit to a customer.
     found = [entry for entry in _phrases(sheet, wording.remote) if entry[0] != "no" or " " in entry[1].text]
     yield from sorted(found, key=lambda entry: ("no", "full", "hybrid").index(entry[0]))
-
-
-def _salaries(sheet: Sheet) -> Iterator[tuple[Salary, Value]]:
-    for pay in sheet.posting.children("baseSalary") if sheet.posting else ():
-        for amount in pay.children("value") or [pay]:
-            low, high, one = (_plain_number(amount.text(key)) for key in ("minValue", "maxValue", "value"))
-            period = (amount.text("unitText") or pay.text("unitText")).lower() or None
-            if low or high or one:
-                salary = Salary(low or one, high or one, pay.text("currency") or None, period)
-                yield (
-                    salary,
-                    Value(
-                        amount.text("minValue") or amount.text("value") or amount.text("maxValue"),
-                        "JobPosting.baseSalary",
-                    ),
-                )
-    labelled = [*sheet.stated("baseSalary"), *sheet.labelled("salary")]
-    lines = [
-        Value(one.text, "an amount of money", one.start) for one in sheet.segments if _HAS_CURRENCY.search(one.text)
-    ]
-    for value in labelled + lines:
-        is_about_pay = value in labelled or sheet.wording.labels["salary"].search(value.text)
-        for found in _PAY.finditer(value.text):
-            around = value.text[max(found.start() - 40, 0) : found.end() + 30]
-            period = next(
-                (
-                    name
-                    for name, _ in chain(
-                        sheet.wording.periods.find(value.text[found.end() :][:30]), sheet.wording.periods.find(around)
-                    )
-                ),
-                None,
-            )
-            currency = found[1] or found[5] or found[9]
-            low, high = (
-                _amount(found[2], found[3], found[4] or (found[8] if len(found[2]) < 4 else "")),
-                _amount(found[6], found[7], found[8]),
-            )
-            is_alone = len(value.text) < len(found[0]) + 25 and (period or high)
-            if (
-                not low
-                or low < 5
-                or sheet.wording.any("no_pay").match(value.text[found.end() :].lstrip())
-                or (high or low) < low
-            ):
-                continue
-            if (currency and (is_about_pay or is_alone or (period and high))) or (value in labelled and low > 9):
-                is_top = not high and sheet.wording.any("up_to").search(value.text[: found.start()][-9:])
-                code = currency and _CURRENCIES.get(currency.upper(), currency)
-                start = None if value.start is None else value.start + found.start() + found[0].startswith(" ")
-                yield (
-                    Salary(None if is_top else low, low if is_top else high, code, period),
-                    Value(found[0].strip(), value.signal, start),
-                )
-
-
-def _amount(whole: str | None, cents: str | None, thousands: str | None) -> float | None:
-    if not whole:
-        return None
-    return float(f"{re.sub(r'[^0-9]', '', whole) or 0}.{(cents or '').strip('-') or 0}") * (1000 if thousands else 1)
-
-
-def _plain_number(text: str) -> float | None:
-    found = re.search(_AMOUNT, text)
-    return _amount(*found.groups()) if found else None
 
 
 def _iso_date(text: str, wording: Wording) -> str | None:
@@ -158,13 +117,15 @@ def _iso_date(text: str, wording: Wording) -> str | None:
 def _contact(sheet: Sheet) -> Iterator[tuple[str, Value]]:
     """The best of each kind first."""
     wording = sheet.wording
+    titles = rf"(?:(?:{'|'.join(map(re.escape, wording.words('honorifics')))})\.? ){{1,3}}"
     for name, key in (("name", "name"), ("email", "email"), ("phone", "telephone")):
         yield from ((name, value) for value in sheet.stated("applicationContact", key))
-    yield from (("name", value) for value in sheet.labelled("contact") if re.fullmatch(_PERSON, value.text))
-    yield from (("phone", value) for value in sheet.labelled("phone") if _PHONE.fullmatch(value.text))
-    person = re.compile(
-        rf"(?i:{wording.labels['contact'].pattern}|{wording.source('contact_before')}):?(?: ist| is)? ({_PERSON})"
+    yield from (
+        ("name", value) for value in sheet.labelled("contact") if re.fullmatch(f"(?:{titles})?{_PERSON}", value.text)
     )
+    yield from (("phone", value) for value in sheet.labelled("phone") if _PHONE.fullmatch(value.text))
+    cue = rf"(?i:{wording.labels['contact'].pattern}|{wording.source('contact_before')}):?(?: ist| is)? "
+    person = re.compile(rf"(?:{cue}|(?={titles}))((?:{titles})?{_PERSON})")
     for segment in sorted(sheet.segments, key=lambda segment: segment.block != "contact"):
         text = segment.text
         if "@" in text and (found := _EMAIL.search(text)):
@@ -172,6 +133,7 @@ def _contact(sheet: Sheet) -> Iterator[tuple[str, Value]]:
         if (
             segment.block == "contact"
             or "@" in text
+            or re.search(titles, text)
             or (segment.block != "company" and wording.labels["contact"].search(text))
         ):
             if found := person.search(text):

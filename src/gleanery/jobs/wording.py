@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
-from itertools import pairwise
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
+from gleanery import settings
 from gleanery.errors import SettingsError
 from gleanery.text.language import any_of, load_patterns, pattern_languages
+from gleanery.text.words import label_key
 
 _NAME_PART = re.compile(r"[A-Z]?[a-z]+")
 _FEATURE = re.compile(r"(?<![a-z])(?:has|with|no|without)[-_]\S*")
@@ -51,6 +52,8 @@ class Wording:
             for key in ("headings", "labels", "cues", "degrees", "remote", "answers", "employment", "periods")
         )
         self.is_against = lru_cache(maxsize=1 << 12)(self._is_against)
+        self._demand = any_of([*self._table("cues")["knowledge"], *self.words("demands")])
+        self.label_start = re.compile(rf"(?=[A-ZÄÖÜ])(?i:{self.labels.pattern.pattern}): ")
         self.abbreviations = frozenset(self.words("abbreviations"))
         self.firm_before = re.compile(f"{self.any('firm_before').pattern} $", re.IGNORECASE)
         self.short_degrees = {word: name for one in self._files for word, name in one.get("short_degrees", {}).items()}
@@ -61,7 +64,8 @@ class Wording:
         number = rf"\d\d?(?:[.,]5)?|{'|'.join(self.numbers)}"
         self.years = re.compile(
             rf"(?<![\w.,])({number})(?: ?\(\d+\))?\+?(?: ?(?:[-–]|{self.source('range')}) ?(?:{number}))?"
-            rf" ?(?:\+|{self.source('or_more')})?[ -]?(?:{self.source('years')})(?!\w)",
+            rf" ?(?:\+|{self.source('or_more')})?[ -]?"
+            rf"(?:{self.source('years')}|(?P<months>{self.source('months_of')}))(?!\w)",
             re.IGNORECASE,
         )
 
@@ -69,15 +73,29 @@ class Wording:
         """Whether the classes of an element call it a menu or the like."""
         return bool(self.any("markup_against").search(" ".join(_NAME_PART.findall(_FEATURE.sub("", names)))))
 
-    def is_statement(self, text: str) -> bool:
-        """ "Experience with Java" is no heading."""
-        found = (self.cues.of(cue[0]) for cue in self.cues.pattern.finditer(text))
-        return any("prepositions" in after and "knowledge" in before for before, after in pairwise(found))
+    def column_roles(self, title: str) -> tuple[str, ...]:
+        """For "company name", "company_name" and "companyName" alike."""
+        return self.labels.of(label_key(re.sub("(?<=[a-z])(?=[A-Z])", " ", title[:100])))
+
+    @cached_property
+    def glued(self) -> re.Pattern[str]:
+        """The place before a word that starts a heading or a demand, with no space in front of it."""
+        starts = "|".join(word.capitalize() for word in self.words("glued") + self.words("titles_alone"))
+        return re.compile(rf"(?<=\w[\w.):+#])(?=(?:{starts})[a-z]{{0,5}}(?:[ :'][\w ]|[A-Z]))")
+
+    def is_title(self, word: str) -> bool:
+        """Whether one word is a heading wherever it has a capital."""
+        return bool(self.any("titles_alone").fullmatch(word))
+
+    def is_demand(self, text: str) -> bool:
+        """Whether it speaks of what one must know or have."""
+        return bool(self._demand.search(text, 0, 300))
 
     def read_years(self, text: str) -> float:
         """The lower end of a match of `years`."""
-        number = next(self.years.finditer(text))[1]
-        return float(self.numbers.get(number.lower()) or number.replace(",", "."))
+        found = next(self.years.finditer(text))
+        number = float(self.numbers.get(found[1].lower()) or found[1].replace(",", "."))
+        return round(number / 12, 2) if found["months"] else number
 
     def words(self, key: str) -> list[str]:
         return [phrase for content in self._files for phrase in _checked(key, content.get(key, []))]
@@ -95,6 +113,16 @@ class Wording:
             for name, phrases in content.get(key, {}).items():
                 merged.setdefault(name, []).extend(_checked(f"{key}.{name}", phrases))
         return merged
+
+
+def shared_wording() -> Wording:
+    """Read once for each folder of patterns."""
+    return _wording_for(settings.setting("patterns"))
+
+
+@cache
+def _wording_for(folder: str | None) -> Wording:
+    return Wording()
 
 
 def _checked(key: str, phrases: Any) -> list[str]:

@@ -39,7 +39,7 @@ def write_offers(
         data = b"".join(orjson.dumps(offer, option=orjson.OPT_APPEND_NEWLINE) for offer in offers)
     elif rows == "counts":
         counts = (
-            [one if isinstance(one, float) else _cell(one) for one in astuple(count)]
+            [one if isinstance(one, float) else _number(one) for one in astuple(count)]
             for count in count_skills(offers, ontology or Ontology())
         )
         data = tables.new_table(kind, [column.name for column in fields(SkillCount)], counts)
@@ -56,12 +56,24 @@ def _table(kind: str, offers: Sequence[Offer], rows: Rows) -> bytes:
         for record in (_skill_rows(offer) if rows == "skills" else [_advert_row(offer)])
     ]
     own = list(records[0][1]) if records else ["id"]
+    if all(offer.id in offer.columns.values() for offer in offers):  # its column is there already
+        own.remove("id")
     taken = {title.lower() for title in kept}
     header = [*kept, *(f"{name} (found)" if name in taken else name for name in own)]
     cells: Iterator[list[Cell]] = (
-        [*(offer.columns.get(title, "") for title in kept), *map(_cell, record.values())] for offer, record in records
+        [*(offer.columns.get(title, "") for title in kept), *(_number(record[name]) for name in own)]
+        for offer, record in records
     )
     return tables.new_table(kind, header, cells)
+
+
+def _number(value: object) -> Cell:
+    """A whole number stays one, so that a spreadsheet can sort and add it."""
+    return (
+        int(value)
+        if isinstance(value, int | float) and not isinstance(value, bool) and value == int(value)
+        else _cell(value)
+    )
 
 
 def _cell(value: object) -> str:

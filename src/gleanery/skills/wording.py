@@ -51,7 +51,9 @@ class Wording:
         self._compound = re.compile(rf"(.{{3,}}?){_choice(self._listed('compound_heads'))}", re.IGNORECASE)
         self.cue_before, self.weak_cue_before = before("cues_before"), before("weak_cues_before")
         self.vendor_before, self.employer_cue = before("vendors"), before("before_employers")
-        self.cue_after = re.compile(rf"[ \xa0-]?{words('cues_after')}", re.IGNORECASE)
+        self.cue_after = re.compile(
+            rf"[ \xa0-]?{words('cues_after')}|(?::| \() ?\d\d?\+? ?(?:year|yr|jahr)", re.IGNORECASE
+        )
         self.list_gap = re.compile(rf"(?:[\s,;/|&+()*•·-]|{words('list_words')}|(?<= )\d[\d.x]*)+", re.IGNORECASE)
         self.clause_gap = re.compile(
             rf"[,;:()•|]|\s[-–/]\s|(?<!\w)(?:{words('list_words')}|{words('cues_before')})", re.IGNORECASE

@@ -100,11 +100,11 @@ def _separated(name: str, data: bytes, is_known: KnownColumn) -> Sheet:
         spaced = f'{separator} "' in source  # else a space after the separator belongs to the cell
         return csv.reader(lines, delimiter=separator, skipinitialspace=spaced, strict=strict)
 
-    def fit(separator: str) -> tuple[int, int, int]:
+    def fit(separator: str) -> tuple[int, float, int]:
         rows = list(islice(_tidy(reader(text[: 1 << 20], separator)), 500)) or [[]]
         known, position = _best_header(rows, is_known)
         width = len(rows[position])
-        return known, sum(len(row) == width for row in rows[position:]), width
+        return known, sum(len(row) == width for row in rows[position:]) / len(rows[position:]), width
 
     separator = max(("\t" if extension(name) == ".tsv" else "") + SEPARATORS, key=fit)
     # The lenient reader lets an unclosed quote swallow the rest of the file without a word.

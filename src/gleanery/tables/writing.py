@@ -16,7 +16,7 @@ _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _HARMLESS = re.compile(r"\s*(-\d[\d.,]*%?|[-+]?)\s*")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
-Cell = str | float  # a number is a share, shown as a percentage
+Cell = str | int | float  # a float is a share, shown as a percentage
 Additions = Mapping[int, Sequence[Cell]]  # by row, the header's too
 
 
@@ -39,7 +39,10 @@ def write_separated(sheet: Sheet, added: Additions, separator: str) -> bytes:
     width = max(map(len, sheet.cells), default=0)
     for number, row in enumerate(_shown_cells(sheet)):
         cells = [*row, *[""] * (width - len(row)), *added[number]] if number in added else row
-        writer.writerow(_as_text(cell) if isinstance(cell, str) else f"{cell:.0%}" for cell in cells)
+        writer.writerow(
+            _as_text(cell) if isinstance(cell, str) else f"{cell:.0%}" if isinstance(cell, float) else cell
+            for cell in cells
+        )
     return text.getvalue().encode("utf-8-sig")
 
 
@@ -163,6 +166,8 @@ def _fill(target: Any, row: int, start: int, cells: Sequence[Cell]) -> None:
     for column, value in enumerate(cells, start + 1):
         if isinstance(value, float):
             target.cell(row + 1, column, value).number_format = "0%"
+        elif isinstance(value, int):
+            target.cell(row + 1, column, value)
         elif value:
             cell = target.cell(row + 1, column, xml_text(value))
             cell.data_type, cell.number_format = "s", "@"

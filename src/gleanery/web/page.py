@@ -13,7 +13,7 @@ from gleanery.web.http import media_type
 _HTML_TYPES = ("text/html", "application/xhtml+xml", "")
 _MARKDOWN_TYPES = ("text/markdown", "text/x-markdown")
 _FRONT_MATTER = re.compile(r"\A---\r?\n(?=[\w-]+:)(.{0,10000}?)\n---\r?\n", re.DOTALL)
-_TAG = re.compile(r"<(?:br|/p|/div|/li|/h\d|/b|/strong|/td|/span|p|li|html)\s?/?>", re.IGNORECASE)
+_TAG = re.compile(r"<(?:br|/p|/div|/li|/h\d|/b|/strong|/td|/span|/title|p|li|html)\s?/?>", re.IGNORECASE)
 _MARKDOWN = re.compile(r"^#{1,6} \w|\*\*\w", re.MULTILINE)
 _FRONT_TITLE = re.compile(r"^title:(.*)", re.MULTILINE | re.IGNORECASE)
 
