@@ -35,6 +35,11 @@ class Found:
         """Two people hear the same words, but hardly set the same commas."""
         return _QUOTES.sub("", self.text.lower())
 
+    @cached_property
+    def lines(self) -> frozenset[str]:
+        """Spelt as above. A copy may write the chorus out more often or less."""
+        return frozenset(_QUOTES.sub("", line) for line in self.text.lower().split("\n")) - {""}
+
     def shares(self, other: "Found") -> float:
         return len(self.fingerprint & other.fingerprint) / max(min(len(self.fingerprint), len(other.fingerprint)), 1)
 
@@ -68,4 +73,4 @@ def voices(found: list[Found]) -> tuple[list[Found], list[Rejected]]:
 
 
 def _is_copy(one: Found, other: Found) -> bool:
-    return one.publisher == other.publisher or one.spelling in other.spelling
+    return one.publisher == other.publisher or one.spelling in other.spelling or one.lines == other.lines
