@@ -25,7 +25,7 @@ from gleanery.text.consensus.transcript import Transcript
 
 HALVES = ("clean", "other")
 FOLDS = 5
-WIDTH = 96
+WIDTH = 128
 
 
 @dataclass
@@ -77,7 +77,7 @@ def train(taught: list[Lesson]) -> list[Network]:
             np.array, zip(*(one for lesson in taught for one in examples(lesson, networks)), strict=True)
         )
         untrained = Network.untrained(table[:, :2], WIDTH)
-        networks.append(untrained.trained(table, truth, gradient, epochs=8, rate=0.003, anchor=0.1))
+        networks.append(untrained.trained(table, truth, gradient, epochs=16, rate=0.002, anchor=0.15))
     return networks
 
 

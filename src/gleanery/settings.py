@@ -13,7 +13,7 @@ from gleanery.files import decode, read_bytes, read_text, write_whole
 
 NAMES = (
     *("thesaurus", "engine", "index", "model", "patterns"),
-    *("contact", "offline", "max_requests", "allow_private", "host_delay", "timeout"),
+    *("contact", "offline", "max_requests", "allow_private", "host_delay", "timeout", "token"),
 )
 WEB_ENGINES = ("wikipedia", "searxng", "brave", "serper", "ddgs")
 ENGINE_SUFFIXES = ("url", "key", "cache", "per_minute")

@@ -25,6 +25,7 @@ from gleanery.cli import (
     quality,
     review,
     search,
+    serve,
     site,
     skills,
     thesaurus,
@@ -52,6 +53,7 @@ app.command("align")(align.align)
 app.command("site")(site.site)
 app.command("profiles")(profiles.profiles)
 app.command("skills")(skills.skills)
+app.command("serve")(serve.serve)
 app.command("search")(search.search)
 app.command("page")(page.page)
 app.command("setup")(engines.setup)

@@ -40,6 +40,7 @@ class Fetcher:
     """Threads may share a fetcher. What is left out comes from the settings.
 
     `delay` is the least time between two pages of one host. `refresh` fetches a cached page again.
+    Without `trusts_user`, as in a service, no address is `trusted` and the setting `allow_private` does not count.
     """
 
     def __init__(
@@ -50,9 +51,11 @@ class Fetcher:
         delay: float | None = None,
         timeout: float | None = None,
         refresh: bool = False,
+        trusts_user: bool = True,
     ) -> None:
         self._offline = offline or settings.flag("offline")
-        self._allow_private = allow_private or settings.flag("allow_private")
+        self._allow_private = allow_private or (trusts_user and settings.flag("allow_private"))
+        self._trusts_user = trusts_user
         delay = settings.number("host_delay") if delay is None else delay
         self._delay = HOST_DELAY if delay is None else delay
         self._refresh = refresh and not self._offline
@@ -63,6 +66,7 @@ class Fetcher:
 
     def fetch(self, url: str, *, trusted: bool = False) -> Page:
         """`trusted` is for an address that the user gave: its own host may then be private."""
+        trusted = trusted and self._trusts_user
         # What was fetched from a private address must not answer a request that may not go there.
         key = (without_credentials(url).partition("#")[0], self._allow_private, trusted)
         cacheable = not authorization(url)

@@ -1,0 +1,7 @@
+"""The tasks over HTTP: a REST API, and reconciliation for OpenRefine. It needs the extra `server`."""
+
+from gleanery.server.app import create_app
+from gleanery.server.guard import Access
+from gleanery.server.workbench import Workbench
+
+__all__ = ["Access", "Workbench", "create_app"]
