@@ -20,11 +20,12 @@ _HINTS = {  # the earlier wins
     "role": "role position job jobtitle designation",
     "description": "description desc summary teaser excerpt snippet bio",
     "name": "name fn org company",
-    "title": "title heading headline bold",
+    "title": "title heading headline bold semibold extrabold",
 }
 _HINT_OF = {word: hint for hint, words in _HINTS.items() for word in words.split()}
 _KNOWN = frozenset({*_HINT_OF, *_ZONE_WORDS})
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_LARGE_TYPE = re.compile(r"(?:^| )(?:text-\d?xl|h[1-5])(?: |$)")
 _VARYING = re.compile(r"\d+|odd|even|first|last|alt(?:ernat\w*)?", re.IGNORECASE)
 
 
@@ -38,6 +39,8 @@ class Marks(NamedTuple):
 def read_marks(tag: str, classes: str | None, name: str | None, role: str | None) -> Marks:
     style = _VARYING.sub("", "".join((classes or "").split()[:1]))
     words = set(map(str.lower, _WORD.findall(f"{classes or ''} {name or ''} {role or ''}"[:300])))
+    if classes and _LARGE_TYPE.search(classes):
+        words.add("title")
     if tag in _KNOWN and tag != "summary":
         return Marks(style, _HINT_OF.get(tag, ""), tag if tag in _ZONE_WORDS else "")
     if _KNOWN.isdisjoint(words):

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 
 from gleanery.profiles.icons import MAX_LINE, follows_fax_icon
 from gleanery.profiles.markup import BOLD
-from gleanery.profiles.pieces import FIRM, WORDS, Piece
+from gleanery.profiles.pieces import DIRECT, FIRM, WORDS, Piece
 from gleanery.profiles.postal import Postal
 from gleanery.profiles.splitting import Splitter
 from gleanery.web import Line
 
 MIN_SENTENCE = 50  # characters
+REACH = 7  # pieces
 _HIDDEN = re.compile(r"hidden|display: ?none")
 _POSTCODE_LAST = (None, "US", "CA", "GB", "IE", "IN")
 
@@ -62,6 +63,38 @@ def settle_addresses(pieces: Sequence[Piece], splitter: Splitter, region: str | 
                 piece.kind = "address"
             elif "," in piece.text and _is_town(before, piece, postal):
                 piece.kind, piece.field = "address", "place"
+    for at, piece in enumerate(pieces):
+        if piece.kind == "address" and piece.frame.cell and piece.row == 0:
+            _mark_street_above(pieces[max(at - REACH, 0) : at], piece, postal)
+        elif piece.kind in DIRECT and not piece.in_prose:
+            _mark_unknown_form(pieces[max(at - REACH, 0) : at], postal)
+
+
+def _mark_street_above(before: Sequence[Piece], town: Piece, postal: Postal) -> None:
+    """In a table, the cells beside a street come between it and its town."""
+    above = next((one for one in reversed(before) if one.frame.block_chain == town.frame.block_chain), None)
+    is_apart = above and above.kind == "text" and above is not before[-1] and above.frame.weight <= town.frame.weight
+    if above and is_apart and not postal.has_street(town.text) and postal.may_be_street(above.text):
+        above.kind = "address"
+
+
+def _mark_unknown_form(before: Sequence[Piece], postal: Postal) -> None:
+    """The plain lines between a name that stands out and a number, if together they may be an address."""
+    lines = [piece for piece in before if piece.kind != "label"]
+    start = len(lines)
+    while start and _is_plain_line(lines[start - 1]):
+        start -= 1
+    if 0 < start < len(lines) and lines[start - 1].kind == "text" and lines[start - 1].frame.weight:
+        if postal.may_be_address([piece.text for piece in lines[start:]]):
+            for piece in lines[start:]:
+                piece.kind = "address"
+
+
+def _is_plain_line(piece: Piece) -> bool:
+    reading = piece.reading
+    is_other = piece.frame.weight or piece.label or reading.generic or reading.has_role or reading.is_legal
+    is_code = len(piece.text) < 9 and piece.text.isdecimal()
+    return (piece.kind == "text" and reading.shape > 0.55 or is_code or piece.field == "place") and not is_other
 
 
 def _is_marked(piece: Piece, postal: Postal) -> bool:
@@ -80,7 +113,8 @@ def _completes(before: Piece, piece: Piece, after: Piece, splitter: Splitter) ->
     postal = splitter.postal
     lacks_town = before.kind == "address" and before.field != "place" and not postal.has_postcode(before.text)
     lacks_street = after.kind == "address" and not postal.has_street(after.text)
-    is_between = lacks_street and piece.continues_block and after.continues_block
+    is_between = lacks_street and ((piece.continues_block and after.continues_block) or piece.line == after.line)
+    is_between |= after.kind == "address" and piece.continues_block and postal.has_street(piece.text)
     if lacks_town and (is_between or postal.may_be_town(piece.text)):
         return True
     is_plain = piece.frame.weight <= after.frame.weight and not splitter.wording.trades.occur_in(piece.text)

@@ -1,6 +1,5 @@
 """One page in, its profiles out. Nothing here touches the network."""
 
-import re
 from collections import Counter
 from collections.abc import Container, Sequence
 from operator import itemgetter
@@ -10,6 +9,8 @@ from gleanery.profiles.answer import ChainReport, Evidence, Profile, ProfileAnsw
 from gleanery.profiles.combining import distinct
 from gleanery.profiles.fields import join_split_names, read_fields
 from gleanery.profiles.focus import page_subject
+from gleanery.profiles.genres import is_other_genre
+from gleanery.profiles.headings import bare_name
 from gleanery.profiles.layout import Layout
 from gleanery.profiles.listing import CHOSEN, find_lists
 from gleanery.profiles.location import mark_by_position
@@ -19,9 +20,8 @@ from gleanery.profiles.records import Record
 from gleanery.profiles.scoring import WEIGHTS, Chain
 from gleanery.profiles.stated import Stated
 from gleanery.profiles.subject import Subject
-from gleanery.profiles.wording import key
+from gleanery.profiles.validation import FEW
 
-_ADDITION = re.compile(r"(, |: | [-–—|] )")
 NEAR_COPY = 0.85
 MAX_QUOTE = 300  # characters
 
@@ -36,10 +36,16 @@ def read_page(layout: Layout, template: Sequence[float] | None = None, explain: 
     # Beside a near copy of itself, all of a page seems to be template.
     if not subject and not records and template and fmean(template) > NEAR_COPY:
         subject = alone if (alone := page_subject(layout, unknown, stated, records)) and alone.is_titled else None
-    if subject:
+    if subject and lists.has_notices and not subject.is_titled:
+        subject = None
+    if len(records) <= FEW and (subject or records) and is_other_genre(layout, _names_page(subject)):
+        profiles, overruling = [], "the page is a job advert or a notice"
+    elif subject:
+        overruling = "the page is about one profile"
         profiles = [_single(subject, layout)]
         stated.complete(profiles)
     else:
+        overruling = CHOSEN
         listed = [entry for group in lists.groups for entry in _listed(group, layout)]
         profiles = distinct(profile for _, profile in sorted(listed, key=itemgetter(0)))
         unseen = distinct(stated.complete(profiles))
@@ -49,31 +55,24 @@ def read_page(layout: Layout, template: Sequence[float] | None = None, explain: 
         profile.address_parts = layout.splitter.postal.parts(profile.address) if profile.address else None
     answer = ProfileAnswer(url, kind_of(profiles), profiles, layout.region, [url])
     for chain, verdict in lists.verdicts if explain else ():
-        is_overruled = subject and verdict == CHOSEN
-        answer.chains.append(
-            _report(chain, "the page is about one profile" if is_overruled else verdict, layout.pieces)
-        )
+        answer.chains.append(_report(chain, overruling if verdict == CHOSEN else verdict, layout.pieces))
     return answer
+
+
+def _names_page(subject: Subject | None) -> bool:
+    if not subject or not subject.leads_title:
+        return False
+    reading = subject.name.reading
+    return reading.is_person or (reading.business > 0 and not reading.has_role)
 
 
 def _single(subject: Subject, layout: Layout) -> Profile:
     reasons = ", ".join(reason for reason, weight in subject.reasons.items() if weight > 0)
     profile = _profile(subject.name, subject.members, layout, f"subject of the page: {reasons}")
     profile.detail_page, profile.sponsored = None if subject.is_titled else profile.detail_page, False
-    profile.name = _bare_name(profile, layout)
+    profile.name = bare_name(profile, layout)
     settle_types([profile], layout)
     return profile
-
-
-def _bare_name(profile: Profile, layout: Layout) -> str:
-    """Without what a heading adds, as in "Welcome to Acme", "Acme, Sampleton" and "Acme - Prices and Reviews"."""
-    name = layout.wording.framing.sub("", profile.name)
-    head, separator, tail = (*_ADDITION.split(name, 1), "", "")[:3]
-    is_town = separator == ", " and key(tail) in key(profile.address or "")
-    is_topic = layout.wording.sections.occur_in(tail) and any(piece.text == head for piece in layout.pieces)
-    name = head if is_town or is_topic else name
-    reading = layout.splitter.names.read(name)
-    return name if reading.shape and not reading.generic else profile.name
 
 
 def _listed(records: list[Record], layout: Layout) -> list[tuple[int, Profile]]:

@@ -40,7 +40,7 @@ def page_subject(
 
 
 def _neighbours(records: Sequence[Record], layout: Layout) -> list[Record]:
-    """The records in a side column or under a heading like "Nearby", if at most one other is left."""
+    """The records in a side column or under a heading like "Nearby", if at most one other has contact data."""
     pieces = layout.pieces
     start = (
         next((at for at, piece in enumerate(pieces) if is_related_heading(piece, layout)), len(pieces))
@@ -48,7 +48,8 @@ def _neighbours(records: Sequence[Record], layout: Layout) -> list[Record]:
         else 0
     )
     others = [record for record in records if record.name >= start or pieces[record.name].frame.zone == "aside"]
-    if others and len(others) >= len(records) - 1:
+    rest = [record for record in records if record.name < start and pieces[record.name].frame.zone != "aside"]
+    if others and sum(bool(firm_kinds(pieces[record.start : record.end])) for record in rest) <= 1:
         return others
     # Or the page is named after the first record, and the others are not its branches.
     first, *rest = [tokens(pieces[record.name].text) for record in records[: MOST_EQUAL + 2]] or [()]
@@ -72,7 +73,8 @@ def _outweighs(subject: Subject, is_stated: bool, records: Sequence[Record], lay
     own = len(firm_kinds(piece for piece in subject.members if name.line <= piece.line < pieces[first.name].line))
     words = {word for word in tokens(name.text) if len(word) > 3 and word not in layout.wording.trades}
     names = [pieces[record.name] for record in records]
-    are_its_own = fmean(one.reading.is_person or tokens(one.text)[0] in words for one in names) > 0.5
+    has_staff = not name.reading.is_person
+    are_its_own = fmean(has_staff and (one.reading.is_person or tokens(one.text)[0] in words) for one in names) > 0.5
     are_poorer = fmean(len(firm_kinds(pieces[record.start : record.end])) for record in records) < own - 0.5
     return own > 1 and len(records) <= (
         MOST_OWN if are_its_own else MOST_POORER if are_poorer or is_stated else MOST_EQUAL

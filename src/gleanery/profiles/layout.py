@@ -9,12 +9,14 @@ from urllib.parse import unquote
 from gleanery.profiles import phones
 from gleanery.profiles.context import settle_addresses, settle_line
 from gleanery.profiles.grids import Grids, read_downwards
+from gleanery.profiles.icons import MAX_LINE, pictured_fields
 from gleanery.profiles.markup import LINKED, Frame, Frames, meeting
 from gleanery.profiles.pieces import CONTACTS, PHONE_FIELDS, Part, Piece
 from gleanery.profiles.region import infer_region
 from gleanery.profiles.runs import runs
 from gleanery.profiles.site import Site
 from gleanery.profiles.splitting import EMAIL, Splitter
+from gleanery.profiles.wording import key
 from gleanery.profiles.zones import mark_zones
 from gleanery.web import Document, Element, Link
 
@@ -34,6 +36,7 @@ class Layout:
         self._grids = Grids(self.frames, document, self.wording)
         self.frames.inherit()
         mark_zones(self.frames, document)
+        self._pictured = pictured_fields(document)
         self.pieces: list[Piece] = []
         self._label: Piece | None = None  # one that waits for its value
         rows = (row for block in document.blocks for row in range(len(block.lines)))
@@ -83,6 +86,8 @@ class Layout:
                 continue
             has_colon = place < len(stretches) and stretches[place][0][0] in ":："
             label, field = self._announced(frame, number)
+            if self._pictured and not field and len(text) < MAX_LINE:
+                field = self._pictured_field(text, frame)
             for part in self._parts(text + ":" * has_colon, frame, field):
                 piece, row = self._add(part, frame, number, row), -1
                 if piece.is_label:
@@ -91,6 +96,14 @@ class Layout:
                     piece.kind in CONTACTS or field not in _CONTACT_FIELDS or frame.cell in self._grids.headers
                 ):
                     piece.label, piece.field = label, part.field or field
+
+    def _pictured_field(self, text: str, frame: Frame) -> str:
+        """A pin may also mark the name of a branch, a distance or a button."""
+        if (field := self._pictured.get(key(text), "")) != "address":
+            return field
+        reading = self.splitter.names.read(text)
+        is_place = "," in text or (not frame.link and reading.shape > 0.7 and not reading.generic)
+        return field if is_place and frame.weight <= LINKED else ""
 
     def _parts(self, text: str, frame: Frame, field: str) -> tuple[Part, ...]:
         if frame.cell in self._grids.header_cells:

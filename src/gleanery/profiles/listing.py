@@ -9,7 +9,7 @@ from gleanery.profiles.markup import BOLD
 from gleanery.profiles.pieces import Piece, firm_kinds
 from gleanery.profiles.records import Record
 from gleanery.profiles.scoring import Chain, Ranking
-from gleanery.profiles.validation import FEW, LONG, OUTLINE, objection, valid_records
+from gleanery.profiles.validation import FEW, LONG, NOTICES, OUTLINE, objection, valid_records
 from gleanery.profiles.wording import key
 
 MOST_LISTS = 12
@@ -21,6 +21,7 @@ CHOSEN = "chosen"
 class Lists:
     groups: list[list[Record]] = field(default_factory=list)
     verdicts: list[tuple[Chain, str]] = field(default_factory=list)
+    has_notices: bool = False  # then no other chain through them gives profiles
 
 
 def find_lists(layout: Layout, stated: Collection[str]) -> Lists:
@@ -48,6 +49,9 @@ def _next_winner(layout: Layout, free: set[int], stated: Collection[str], lists:
         verdict = "a lower score" if winner else objection(chain, layout, is_later) or CHOSEN
         if verdict == CHOSEN and is_outline and len(chain.records) <= FEW:
             verdict = OUTLINE
+        if verdict == CHOSEN and lists.has_notices and not is_later:
+            verdict = NOTICES
+        lists.has_notices |= verdict == NOTICES and not is_later
         is_outline |= verdict == OUTLINE
         winner = chain if verdict == CHOSEN else winner
         if verdict == CHOSEN or not is_later:

@@ -22,6 +22,8 @@ def address_pieces(members: Sequence[Piece], name: Piece, layout: Layout) -> lis
     """The first address only: a second one is for post, or for another office."""
     postal = layout.splitter.postal
     seeds = [at for at, piece in enumerate(members) if piece.kind == "address"]
+    if any(members[at].line != name.line and postal.has_street(members[at].text) for at in seeds[:3]):
+        seeds = [at for at in seeds if not _is_in_heading(members[at], name, postal)]
     if full := [at for at in seeds if not members[at].in_prose and members[at].field != "place"]:
         seeds = [at for at in seeds if not members[at].in_prose and at >= full[0] - 2]
     marked = (at for at, piece in enumerate(members[: 2 * REACH]) if piece is not name and _is_marked(piece, postal))
@@ -30,7 +32,9 @@ def address_pieces(members: Sequence[Piece], name: Piece, layout: Layout) -> lis
     if (first := members[at]).in_prose:
         return [first]
     found = _lines_after(first, [piece for piece in members[at + 1 : at + REACH] if piece is not name], postal)
-    if first.field == "place" and full:  # a town in front of the street, which may have it again
+    is_one = len(found) > 1 and first.label != "" and not postal.is_town(first.text) and found[1].line > first.line
+    is_one = is_one and layout.wording.field_in(first.label) == "address"
+    if first.field == "place" and full and not is_one:  # a town in front of the street, which may have it again
         found = found[1:] + [first] * all(first.text not in piece.text for piece in found[1:])
     return _lines_before(members[:at], found, name, layout) + found[:MAX_PARTS]
 
@@ -72,6 +76,11 @@ def mark_by_position(records: Sequence[Sequence[Piece]], names: Sequence[Piece])
             piece.kind = "address"
 
 
+def _is_in_heading(piece: Piece, name: Piece, postal: Postal) -> bool:
+    """A heading may add the town to a name."""
+    return piece.line == name.line and bool(piece.frame.heading) and not postal.has_street(piece.text)
+
+
 def _is_numbered(text: str) -> bool:
     return bool(_HOUSE_NUMBER.search(text)) and sum(word.istitle() for word in text.split()) >= 3
 
@@ -87,6 +96,10 @@ def _is_marked(piece: Piece, postal: Postal) -> bool:
 def _is_plain(piece: Piece, longest: int = SHORT) -> bool:
     is_short = piece.kind in WORDS and len(piece.text) < longest and not piece.frame.heading
     return is_short and not piece.is_label and piece.field in ("", "address", "place") and not piece.reading.has_role
+
+
+def _is_short(piece: Piece) -> bool:
+    return len(piece.text.split()) <= 4
 
 
 def _is_other(piece: Piece) -> bool:
@@ -131,17 +144,22 @@ def _goes_on(found: list[Piece], piece: Piece, is_interrupted: bool, postal: Pos
         has_postcode = False
     if has_postcode and (has_street or postal.has_postcode(piece.text)):
         return postal.is_region(piece.text) or (piece.field == "place" and found[-1].field == "place")
-    return not is_interrupted or not has_street or (piece.field == "place" and bool(piece.label))
+    # In a table, a number may stand between the street and the town below it.
+    is_below = bool(piece.frame.cell) and piece.frame.block_chain == found[-1].frame.block_chain
+    is_town = (piece.field == "place" and bool(piece.label)) or (is_below and not postal.has_street(piece.text))
+    return not is_interrupted or not has_street or is_town
 
 
 def _endings(found: list[Piece], waiting: list[Piece], is_enclosed: bool, postal: Postal) -> Iterator[Piece]:
     """A town or a bare postcode if the address has none, and a state or a country."""
     last, is_open = found[-1], not any(postal.has_postcode(piece.text) for piece in found)
+    is_open &= not (len(found) > 1 and last.text[-5:].isdecimal() and postal.may_be_town(last.text))
     for piece in waiting:
-        is_code = piece.text.replace(" ", "").replace("-", "").isdecimal()
+        is_code = piece.text.replace(" ", "").replace("-", "").isdecimal() or postal.may_be_town(piece.text)
         is_short = piece.kind == "text" and len(tokens(piece.text)) <= 4 and not (piece.label or _is_other(piece))
         is_in_paragraph = piece.continues_block and (is_enclosed or "," not in last.text)
-        is_next = last is found[-1] and "," not in last.text and _hang_together(last, piece)
+        is_next = (is_enclosed or (last is found[-1] and "," not in last.text)) and _hang_together(last, piece)
+        is_next &= last is found[-1] and "," not in last.text or piece.reading.shape == 1 and not piece.frame.weight
         is_town = is_short and (is_in_paragraph or is_next)
         if not (postal.is_region(piece.text) or piece.frame.hint == "address" or (is_open and (is_code or is_town))):
             return
@@ -162,11 +180,17 @@ def _lines_before(before: Sequence[Piece], found: list[Piece], name: Piece, layo
     for place, piece in enumerate(candidates):
         is_street = postal.has_street(piece.text)
         is_premises = wording.premises.occur_in(piece.text) or (
-            piece.kind == "text" and any(map(str.isdigit, piece.text))
+            piece.kind == "text"
+            and (piece.reading.shape > 0.7 or _is_short(piece))
+            and any(map(str.isdigit, piece.text))
         )
         is_marked = piece.field == "address" or (piece.frame.hint == "address" and name.frame.hint != "address")
         is_in_line = piece.line == line != name.line and piece.reading.shape > 0.7
-        is_missing = (lacks_street or is_in_line) and not wording.trades.occur_in(piece.text)
+        is_missing = (
+            (lacks_street or is_in_line)
+            and (piece.reading.shape > 0.65 or _is_short(piece))
+            and not wording.trades.occur_in(piece.text)
+        )
         is_part = (is_street or is_premises or is_marked or is_missing) and _hang_together(
             *candidates[place:], found[0]
         )

@@ -11,7 +11,9 @@ MAX_NAME, MAX_WORDS = 140, 16
 EDGES = " ,;:|·•*>»›<«-–—/\\"
 _RANK = re.compile(r"^(?:#?\d{1,4}[.)] ?(?=\D)|#\d{1,4} )")
 _BRACKETS = re.compile(r"\([^()]*\)")
-_NEVER = re.compile(r"[?©@{}]|[$€£] ?\d|\d(?: ?[€%]|:\d\d| ?[ap]\.?m\b|[./-]\d\d?[./-]\d\d)|://")
+_NEVER = re.compile(
+    r"[?©@{}]|[$€£] ?\d|\d(?: ?[€%]|:\d\d|h(?:\d\d)?\b(?= ?[à–-])| ?[ap]\.?m\b|[./-]\d\d?[./-]\d\d)|://"
+)
 _INITIAL_OR_INVERTED = re.compile(r"(?:^| )[A-Z]\. ?[A-Z]|^\S+, [^\W\d][a-zà-ÿ]+(?: [A-Z]\.?)?$")
 _BUSINESS = frozenset({"organisations", "trades"})
 _COMMON = frozenset({"roles", "sections", "directories", "labels"})
@@ -100,7 +102,8 @@ def _person(text: str, classes: Classes) -> float:
     excused = ("given_names", "surnames") if has_given and len(own) <= 3 else ("given_names",)
     if not own or any(one & _BUSINESS and one.isdisjoint(excused) for one in own):
         return 0.0
-    if ("honorifics" in classes[0] and "particles" not in classes[1]) or ("degrees" in classes[-1] and len(own) > 1):
+    is_titled = "honorifics" in classes[0] and ("particles" not in classes[1] or _INITIAL_OR_INVERTED.search(text))
+    if is_titled or ("degrees" in classes[-1] and len(own) > 1):
         return 1.0
     if has_given and "particles" not in classes[0]:
         return 0.8 if len(own) <= 4 else 0.4

@@ -19,7 +19,7 @@ _NOT_DIGIT = re.compile(r"\D")
 _OTHER_NUMBER = re.compile(
     r"\d\d?[./-] ?\d\d?[./-] ?(?:19|20)?\d\d(?![\d./-])(?! \d\d\b)|(?:19|20)\d\d[./-]\d\d?[./-]\d\d?\b"  # dates
     r"|(?:1[89]|20)\d\d ?[-–/] ?(?:19|20)?\d\d$|\d\d?\.\d\d ?[-–] ?\d\d?\.\d\d"  # years, hours
-    r"|\d{5}-\d{4}$|[1-9]\d{0,2}(?:\.\d{1,3}){3}(?:/\d+)?$"  # ZIP code, IP address
+    r"|\d{5}-\d{4}$|\d{3,5}-00\d{3}$|[1-9]\d{0,2}(?:\.\d{1,3}){3}(?:/\d+)?$"  # ZIP code, IP address
     r"|\d+\.\d+$|\d{1,3}(?:\.\d{3}){2}$|[1-9]\d{0,2}000-\d{4,6}$"  # amounts, ranges
 )
 # These forms are numbers even if no numbering plan has them any more.
@@ -95,7 +95,7 @@ def _numbers(run: str, region: str | None, is_announced: bool, is_alone: bool) -
         is_likely = is_announced or bool(
             (count >= 9 and _TYPICAL.fullmatch(run)) or (is_alone and _LOCAL.fullmatch(run))
         )
-    is_divisible = count > 11 and not (is_likely and "+" in run[:2])
+    is_divisible = (count > 11 or " – " in run or " - " in run) and not (is_likely and "+" in run[:2])
     return list(_valid_stretches(run, region) if is_divisible else ()) or [(0, len(run))] * is_likely
 
 

@@ -17,17 +17,20 @@ _PLAIN_POSTCODE = re.compile(
     r"|\d{5}-\d{3})\b(?!-)|〒 ?\d{3}-\d{4}"
 )
 _BEFORE_TOWN = r"(?:[A-Z]{1,2}[- ])?(?:\d{4} ?[A-Z]{2}(?= )|\d{4}-\d{3}|\d\d-\d{3}|\d{3} \d\d|\d{4,6})"
-_NUMBERED = re.compile(rf"(?:\w+\.? )?#?{_NUMBER},? {_TOWN}|{_TOWN} {_NUMBER}")
-_CODE_FIRST = re.compile(rf"{_BEFORE_TOWN},? {_TOWN}$")
+_NUMBERED = re.compile(rf"(?:\w+\.? )?#?{_NUMBER},? {_TOWN}|(?:\w+\. )?{_TOWN}(?:\d\d?\. {_TOWN})? {_NUMBER}")
+_CODE_FIRST = re.compile(rf"(?:[A-Z]\.?[A-Z]\.? )?{_BEFORE_TOWN},? {_TOWN}(?: \d\d?)?$")
 _STATE_CODE = re.compile(
     r"(?:, ?| |^)(?P<state>(?:(?:New|North|South|West|Rhode) )?[A-Z][A-Za-z]{1,13})\.?,? "
     r"(?P<code>\d{5}(?:-\d{4})?|\d{4})(?![\w-]| \d\d\b)"
 )
 _CODE_TOWN = re.compile(
     r"(?:^|(?<=[,|·•–-] )|(?<=[^\W\d] )(?!\d{4} [A-Z][a-z])|(?<=\d ))"
-    rf"(?P<code>{_BEFORE_TOWN}) (?P<city>{_TOWN})(?=$|[,(|])"
+    rf"(?P<code>{_BEFORE_TOWN}) (?P<city>(?:(?<=\d{{3}} \d\d ){_TOWN} \d\d?|{_TOWN}))(?=$|[,(|])"
 )
-_TOWN_CODE = re.compile(rf"(?P<city>{_TOWN}?)[ ,–-]+(?P<code>\d{{4,6}}|\d{{3}} \d{{3}})\.?$")
+_TOWN_CODE = re.compile(
+    rf"(?P<city>{_TOWN}?)[ ,–-]+(?P<code>\d{{4,6}}|\d{{3}} \d{{3}}|[A-Z]{{1,2}}\d[A-Z\d]?\d[A-Z]{{2}})\.?$"
+)
+_ANY_YEAR = re.compile(r"\b(?:19\d\d|20[0-3]\d)\b")
 _YEAR = re.compile(r"(?:19\d\d|20[0-3]\d) (?![A-Z]{2} )")
 
 
@@ -43,10 +46,12 @@ class Postal:
             rf"|{leads}(?:\. ?| |(?<=/))(?:{_WORD},? ){{1,5}}(?:n[º°o.]+ ?)?{_NUMBER}(?=$|[,;|(]| [-–\d|(]| [a-z]\b)"
             rf"|(?:{_WORD} )?[\w-]{{0,30}}?{endings}(?:\. ?| ){_NUMBER}\b"
             rf"|(?:\d{{1,3}}{ordinal}?|{wording.choice('ground_floors')}) ?{wording.choice('floors')}\b"
-            rf"|{wording.choice('streets_before_number')}\.? #?\d{{1,6}}[a-z]?(?=$|[,;]| [-–\d]))"
+            rf"|(?:{_NUMBER} (?:{_WORD} ){{0,3}})?{wording.choice('streets_before_number')}\.? #?\d{{1,6}}"
+            rf"(?:[a-z]|-\d{{5}})?(?=$|[,;]| [-–\d]))"
         )
         self._unspaced = re.compile(rf"{wording.choice('street_signs')}.{{0,20}}?\d ?{wording.choice('number_signs')}")
-        self._bare_street = re.compile(rf" {after}{ends}|^{leads}\.? |{endings}{ends}")
+        self._bare_street = re.compile(rf" {after}(?:{ends}|\.? no\b| \d)|^{leads}\.? |{endings}{ends}")
+        self._county = re.compile(rf"{wording.choice('counties')} {_WORD}")
         self._state = re.compile(wording.choice("states"))
         self.start, self.has_street = lru_cache(1 << 12)(self._start), lru_cache(1 << 12)(self._has_street)
 
@@ -101,6 +106,18 @@ class Postal:
         """After a street: a town and a postcode of any form."""
         return len(text) < 60 and bool(_TOWN_CODE.match(text.rpartition(", ")[2]) or _CODE_FIRST.match(text))
 
+    def may_be_address(self, lines: list[str]) -> bool:
+        """In a form that no pattern knows: several places, with a postcode or a county last, or a street and a number."""
+        *places, last = ", ".join(lines).split(", ")
+        if not places or sum(map(len, lines)) > MAX_ADDRESS:
+            return False
+        town = f"{places[-1]} {last}" if last[-1:].isdigit() or _DIGIT.search(last[:3]) else last
+        has_code = (self.may_be_town(last) or self.may_be_town(town)) and not _ANY_YEAR.search(last)
+        is_numbered = any(map(_DIGIT.search, places))
+        has_street = any(map(self.has_street, places)) or self._wording.premises.occur_in(places[0])
+        is_closed = has_code or self.is_region(last)
+        return is_closed + is_numbered + has_street >= 2 or (len(places) > 1 and self.is_region(last))
+
     def lists_places(self, text: str) -> bool:
         """As in "Mock Tower, Sampleton": a street or a building, and after a comma more."""
         *places, _ = text[:MAX_ADDRESS].split(", ")
@@ -112,8 +129,10 @@ class Postal:
         return 0 < len(town) < 30 and self.is_region(region) and key(region) not in self._wording.degrees
 
     def is_region(self, text: str) -> bool:
-        """A state or a country, which may follow the postcode."""
-        return key(text) in self._wording.countries or self._is_state(text)
+        """A county, a state or a country, which may follow the postcode."""
+        return (
+            key(text) in self._wording.countries or self._is_state(text) or bool(self._county.fullmatch(text.lower()))
+        )
 
     def parts(self, address: str) -> AddressParts | None:
         """None unless a postcode shows where the street ends and the town begins."""

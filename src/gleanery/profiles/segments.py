@@ -57,7 +57,7 @@ class Segmenter:
         return len(text) < MAX_ADDRESS and key(text) not in self._wording.actions and not self.is_prose(text)
 
     def _is_more_than_a_town(self, text: str) -> bool:
-        has_parts = "," in text and not self._postal.is_town(text)
+        has_parts = text.count(",") > self._postal.is_town(text)
         return has_parts or any(map(str.isdigit, text)) or bool(UNSPACED.search(text)) or self._postal.has_street(text)
 
     def _is_mentioned(self, text: str, cut: int, start: int) -> bool:

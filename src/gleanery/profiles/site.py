@@ -1,11 +1,14 @@
 """Which site a page belongs to, even if it was saved to a file, and which links lead away from it."""
 
+import re
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from urllib.parse import urljoin
 
 from gleanery.profiles.wording import key
+from gleanery.profiles.zones import COPYRIGHT
 from gleanery.web import Document, Link
 from gleanery.web.addresses import is_web_address, publisher
 
@@ -15,6 +18,7 @@ PLATFORMS = frozenset(
     multimap openstreetmap pinterest t tiktok tripadvisor twitter vimeo wa waze whatsapp wikipedia x xing yahoo yelp
     youtu youtube""".split()  # noqa: SIM905
 )
+_TITLE_PARTS = re.compile(r" [-–—|·:»>]+ |\| ?|: ")
 _OWN_ADDRESSES = (('link[rel="canonical" i]', "href"), ('meta[property="og:url"]', "content"), ("base", "href"))
 
 
@@ -44,7 +48,14 @@ class Site:
             key(self._attribute('meta[property="og:site_name"]', "content")),
             key(self.domain.partition(".")[0]),
             key(self.domain),
+            *self._signed_title_parts(),
         } - {""}
+
+    def _signed_title_parts(self) -> Iterator[str]:
+        """A part of the title that the copyright notice has too."""
+        notices = [key(line.text[:300]) for line in self._document.lines[-6:] if COPYRIGHT.search(line.text)]
+        parts = map(key, title_parts(self._document))
+        return (part for part in parts if len(part) > 3 and any(part in notice for notice in notices))
 
     def is_elsewhere(self, url: str) -> bool:
         """Whether a link may lead to the website of someone who is listed."""
@@ -69,6 +80,10 @@ class Site:
 
     def _is_own(self, url: str) -> bool:
         return domain_of(url) == self.domain if is_web_address(url) else ":" not in url.partition("/")[0]
+
+
+def title_parts(document: Document) -> list[str]:
+    return _TITLE_PARTS.split(document.title[:300])
 
 
 def is_platform(domain: str) -> bool:

@@ -1,23 +1,23 @@
 """The one business or person that a page may be about, told from the site's template."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
+from gleanery.profiles.genres import is_headline
 from gleanery.profiles.layout import Layout
 from gleanery.profiles.markup import BOLD
 from gleanery.profiles.names import trimmed
 from gleanery.profiles.persons import has_mailbox
-from gleanery.profiles.pieces import CONTACTS, FIRM, WORDS, Piece
+from gleanery.profiles.pieces import CONTACTS, FIRM, WORDS, Piece, firm_kinds
 from gleanery.profiles.records import Record
 from gleanery.profiles.scoring import is_echoed
+from gleanery.profiles.site import title_parts
 from gleanery.profiles.wording import key, tokens
 
 TEMPLATE = 0.6  # of the site's other pages have the line
 MIN_SCORE = 1.2
 NEAR = 12  # lines
-_TITLE_PARTS = re.compile(r" [-–—|·:»>]+ |\| ?|: ")
 
 
 @dataclass(slots=True)
@@ -26,6 +26,7 @@ class Subject:
     position: int
     members: list[Piece]
     reasons: dict[str, float]
+    leads_title: bool
 
     @property
     def is_titled(self) -> bool:
@@ -46,12 +47,16 @@ def find_subject(
     texts = [at for at in own if pieces[at].kind == "text"]
     if first is None or not texts:
         return None
+    # A number or an e-mail address far above the street is rather the site's own.
+    street = next((at for at in contacts if pieces[at].kind == "address" and firm_kinds([pieces[at]])), first)
+    if any(pieces[at].frame.heading == 1 for at in range(first, street)):
+        contacts, first = [at for at in contacts if at > first], street
     judge = _Judge(layout, stated, [pieces[at] for at in contacts[:20]], any(template))
     reasons, at = max(
         ((judge.reasons(pieces[at], first - at), at) for at in texts), key=lambda one: sum(one[0].values())
     )
-    subject = Subject(pieces[at], at, _members(layout, at, free, set(own)), reasons)
-    return subject if sum(reasons.values()) >= MIN_SCORE and _is_profile(subject) else None
+    subject = Subject(pieces[at], at, _members(layout, at, free, set(own)), reasons, judge.leads_title(pieces[at]))
+    return subject if sum(reasons.values()) >= MIN_SCORE and _is_profile(subject, layout) else None
 
 
 class _Judge:
@@ -59,7 +64,7 @@ class _Judge:
         self._wording, self._site_names, self._stated = layout.wording, layout.site.names, stated
         self._contacts, self._has_template = contacts, has_template
         title = layout.document.title[:300]
-        parts = [part for part in _TITLE_PARTS.split(title) if key(part) not in self._site_names] or [title]
+        parts = [part for part in title_parts(layout.document) if key(part) not in self._site_names] or [title]
         self._title, self._title_parts = set(tokens(" ".join(parts))), set(map(key, parts))
         self._title_start = key(parts[0])
         self._counts = Counter(key(piece.text) for piece in layout.pieces if piece.kind == "text")
@@ -69,14 +74,19 @@ class _Judge:
             if piece.frame.heading and piece.kind == "text" and not piece.reading.generic
         ]
         self._last_heading = next((one for one in reversed(headings) if 0 < contacts[0].line - one.line <= NEAR), None)
+        self._opens_with_address = contacts[0].kind == "address" and not contacts[0].in_prose
         self._emails = [piece.text for piece in contacts if piece.kind == "email"]
-        self._places = "".join(key(piece.text) for piece in contacts if piece.kind == "address")
+        places = [word for piece in contacts if piece.kind == "address" for word in tokens(piece.text)]
+        self._places, self._place_words = "".join(places), set(places)
+
+    def leads_title(self, piece: Piece) -> bool:
+        return self._title_start.startswith(key(trimmed(piece.text)))
 
     def reasons(self, piece: Piece, distance: int) -> dict[str, float]:
         """`distance` counts the pieces up to the first contact."""
         reading, frame, name, words = piece.reading, piece.frame, key(trimmed(piece.text)), set(tokens(piece.text))
         is_titled, is_close = len(words & self._title) >= 0.6 * len(words), 0 < distance <= 3
-        is_marked, leads_title = piece.marked in ("name", "name_part"), self._title_start.startswith(name)
+        is_marked, leads_title = piece.marked in ("name", "name_part"), self.leads_title(piece)
         is_certain = frame.heading == 1 and leads_title and 0 < distance <= 2 and reading.generic != "section"
         main = 1.2 if is_titled or not self._title else 0.8  # one that the title lacks may be the site's name
         return {
@@ -88,6 +98,7 @@ class _Judge:
             "reads as name": 0.6 * max(reading.business, reading.person),
             "echoed": 0.4 * (bool(frame.weight or is_titled or is_close) and is_echoed(piece.text, self._contacts)),
             "before the contacts": 0.5 if is_close or piece is self._last_heading else 0.2 * (distance > 0),
+            "heads the address": 0.45 * (is_close and frame.weight >= BOLD and self._opens_with_address),
             "has its mailbox": 0.6 * bool(reading.person and has_mailbox(piece.text, self._emails)),
             "repeated": 0.15 * min(self._counts[key(piece.text)] - 1, 3),
             "not in the template": 0.4 * self._has_template,
@@ -96,8 +107,18 @@ class _Judge:
             "marked as other": -0.8 * (piece.is_label or bool(piece.field and not is_marked)),
             "is a place": -1.0
             * (not is_certain and (reading.is_place or (not reading.business and name in self._places))),
+            "a kind in a place": -1.0 * (not is_certain and self._is_kind_in_place(piece)),
+            "adds to a name": -0.5 * (piece.row < 0 and bool(frame.heading) and not leads_title),
             "of the site": -1.0 * (name in self._site_names) - 0.4 * bool(frame.link) - 0.4 * (frame.zone == "aside"),
         }
+
+    def _is_kind_in_place(self, piece: Piece) -> bool:
+        """As in "Pub in Sampleton" and "Sampleton Restaurants", but not "Sampleton Bakery"."""
+        wording, words = self._wording, tokens(piece.text)
+        rest = [word for word in words if word not in self._place_words and word not in wording.particles]
+        if not rest or len(rest) == len(words) or not all(word in wording.trades for word in rest):
+            return False
+        return rest[-1].endswith("s") or any(word in wording.locatives for word in words)
 
     def _is_generic(self, piece: Piece) -> bool:
         """The heading of a section, a list, an event or a vacancy."""
@@ -162,13 +183,15 @@ def _without_stray_numbers(members: list[Piece]) -> Iterator[Piece]:
         yield piece
 
 
-def _is_profile(subject: Subject) -> bool:
+def _is_profile(subject: Subject, layout: Layout) -> bool:
     """An article may mention a number, and a heading may look like a name, so it takes two signs."""
     name, reasons, reading = subject.name, subject.reasons, subject.name.reading
     contacts = [piece for piece in subject.members if piece.kind in CONTACTS and piece.field not in ("link", "place")]
     firm = [one for one in contacts if one.kind in FIRM and (not one.in_prose or (one.label and reading.is_person))]
     kinds, is_labelled = {piece.kind for piece in contacts}, any(piece.label for piece in firm)
     is_named = bool(reading.is_legal or reading.is_person or reasons["stated"] or reasons["marked as name"])
+    if not is_named and is_headline(name, subject.members, layout):
+        return False
     # Manuals and articles show an e-mail address more often than a street or a number.
     has_premises = any(piece.kind != "email" for piece in firm)
     is_likely = has_premises and bool(len(kinds) > 1 or reading.business or reasons["echoed"])

@@ -1,22 +1,21 @@
 """Whether a chain's records are profiles at all, and which of them are."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean
 
+from gleanery.profiles.genres import are_notices, is_dated
 from gleanery.profiles.layout import Layout
-from gleanery.profiles.pieces import DIRECT, FIRM, WORDS, Piece, firm_kinds
+from gleanery.profiles.pieces import DIRECT, FIRM, Piece, firm_kinds
 from gleanery.profiles.records import Record
 from gleanery.profiles.scoring import SAMPLE, Chain
-from gleanery.profiles.wording import tokens
 
 FEW, MANY = 4, 8  # records
 CLOSE, LONG = 20, 30  # pieces
 MIN_QUALITY = 0.0
 MIN_LATER_QUALITY = 0.45  # of a list beside the main one
+NOTICES = "its records are worded like events, offers or posts"
 OUTLINE = "its records are sections of the page"
-_DATE_OR_PRICE = re.compile(r"\d\d?[./]\d\d?[./](?:20)?\d\d\b|20\d\d-\d\d-\d\d|[$€£] ?\d|\d ?€")
 
 
 def objection(chain: Chain, layout: Layout, is_later: bool) -> str:
@@ -25,11 +24,12 @@ def objection(chain: Chain, layout: Layout, is_later: bool) -> str:
         return "fewer than two records have contact data"
     check = _Check(chain, layout, is_later)
     objections = {
+        NOTICES: check.are_notices,
         "its texts do not look like names": check.lacks_names,
         OUTLINE: check.is_outline,
         "too few records have a phone, an e-mail or an address": check.lacks_contacts,
         "its texts are labels": check.is_form,
-        "its records are events, offers or posts": check.is_calendar,
+        "its records have dates or prices, and no numbers of their own": check.is_calendar,
         "its contact data are only mentioned in running text": check.is_article,
     }
     return next((text for text, holds in objections.items() if holds()), "")
@@ -94,13 +94,17 @@ class _Check:
         labels = fmean(self._layout.pieces[record.name].is_label for record in self._chain.records)
         return self._firm < MANY and len(self._kinds) < 0.7 * self._count and labels > 0.5
 
+    def are_notices(self) -> bool:
+        return len(self._members) > 2 and are_notices(self._members, self._layout)
+
     def is_calendar(self) -> bool:
         """Dates or prices throughout, and no number of each entry's own."""
         values = {piece.text for members in self._members for piece in members if piece.kind in FIRM}
         is_reachable = 2 * min(self._direct, len(values)) >= len(self._kinds)
         if is_reachable or (self._firm and self._reads_as_names()):
             return False
-        return fmean(any(map(self._is_dated, members)) for members in self._members[:SAMPLE]) > 0.7
+        wording = self._layout.wording
+        return fmean(any(is_dated(one, wording) for one in members) for members in self._members[:SAMPLE]) > 0.7
 
     def is_article(self) -> bool:
         is_table = fmean(name.frame.cell is not None and name.frame.cell.lines <= 2 for name in self._names) > 0.9
@@ -110,12 +114,6 @@ class _Check:
     def _reads_as_names(self) -> bool:
         events = fmean(self._layout.wording.events.occur_in(name.text) for name in self._names[:SAMPLE])
         return max(self._persons, self._businesses) >= 0.5 and events < 0.2
-
-    def _is_dated(self, piece: Piece) -> bool:
-        if piece.kind not in WORDS or len(piece.text) > 80:
-            return False
-        has_month = any(map(str.isdecimal, tokens(piece.text))) and self._layout.wording.months.occur_in(piece.text)
-        return has_month or bool(_DATE_OR_PRICE.search(piece.text))
 
 
 def valid_records(chain: Chain, pieces: Sequence[Piece]) -> list[Record]:

@@ -81,8 +81,12 @@ class Wording:
         self.sections, self.directories, self.events = words["sections"], words["directories"], words["events"]
         self.rosters, self.staffs, self.months = words["rosters"], words["staffs"], words["months"]
         self.actions, self.details, self.next = words["actions"], words["details"], words["next"]
-        self.sponsored, self._states = words["sponsored"], words["states"]
+        self.sponsored, self._states, self.locatives = words["sponsored"], words["states"], words["locatives"]
         self.related, self.loading = (re.compile(rf"\b{self.choice(name)}\b", re.I) for name in ("related", "loading"))
+        self.vacancies, self.notices = (
+            re.compile(rf"(?<!\w){self.choice(name)}(?!\w)") for name in ("vacancies", "notices")
+        )
+        self.other_pages = re.compile(rf"(?<!\w){self.choice('other_pages')}(?!\w)")
         self.framing = re.compile(rf"^{self.choice('framing')}:? (?=\w)|[ :|–-]+{self.choice('framing')}$", re.I)
         self._classes = {name: words[name] for name in _CLASSES}
         self.classes = lru_cache(maxsize=1 << 15)(self._classes_of)

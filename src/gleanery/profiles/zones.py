@@ -9,11 +9,13 @@ from gleanery.web import Document
 
 FOOTER_LINES = 12
 HEADER_WITHIN = 10  # lines
-_COPYRIGHT = re.compile(r"©|\(c\) ?\d{4}|opyright \d{4}")
+MENU_LINKS = 5
+_NUMBER_OR_EMAIL = re.compile(r"\d{3}|@")
+COPYRIGHT = re.compile(r"©|\(c\) ?\d{4}|opyright \d{4}")
 
 
 def mark_zones(frames: Frames, document: Document) -> None:
-    footer = _unmarked_footer(frames, document)
+    unmarked = _unmarked_header(frames, document), _unmarked_footer(frames, document)
     alike = Counter((frame.element.depth, frame.marks) for frame in frames.values() if frame.marks.zone_word)
     content: set[Frame] = set()
     for element, frame in frames.items():
@@ -21,7 +23,7 @@ def mark_zones(frames: Frames, document: Document) -> None:
             continue
         if parent in content or element.tag in ("main", "article"):
             content.add(frame)
-        frame.zone = "chrome" if frame is footer or element.tag == "code" else parent.zone
+        frame.zone = "chrome" if frame in unmarked or element.tag == "code" else parent.zone
         # What each card has is no part of the site's frame.
         is_candidate = frame.marks.zone_word and frame.zone != "chrome" and alike[element.depth, frame.marks] == 1
         if is_candidate and not frame.holds_title and _keeps_its_word(frame, frame in content, len(document.lines)):
@@ -42,11 +44,27 @@ def _keeps_its_word(frame: Frame, is_in_content: bool, lines: int) -> bool:
     return not is_large
 
 
+def _unmarked_header(frames: Frames, document: Document) -> Frame | None:
+    """The first part of the page, if it is a menu with little else."""
+    header, frame = None, frames[document.lines[0].element] if document.lines else None
+    while frame and frame.lines <= min(frame.links + 2, len(document.lines) / 2) and not frame.holds_title:
+        header, frame = frame, frame.parent
+    if not header or header.links < MENU_LINKS:
+        return None
+    numbers = sum(bool(_NUMBER_OR_EMAIL.search(line.text)) for line in document.lines[: header.last + 1])
+    return header if numbers <= 1 else None
+
+
+def _is_last_part(frame: Frame, lines: int) -> bool:
+    """On a short page, the footer may be most of it."""
+    return frame.first >= lines / (4 if frame.ordinal >= 2 else 2) and not frame.holds_title
+
+
 def _unmarked_footer(frames: Frames, document: Document) -> Frame | None:
     """The small part of the page around a copyright notice at its end."""
     lines, footer = document.lines, None
-    if notice := next((line for line in lines[:-6:-1] if _COPYRIGHT.search(line.text)), None):
+    if notice := next((line for line in lines[:-6:-1] if COPYRIGHT.search(line.text)), None):
         frame: Frame | None = frames[notice.element]
-        while frame and frame.lines <= FOOTER_LINES and frame.first >= len(lines) / 2 and not frame.holds_title:
+        while frame and frame.lines <= FOOTER_LINES and _is_last_part(frame, len(lines)):
             footer, frame = frame, frame.parent
     return footer

@@ -1,0 +1,72 @@
+"""Pages and entries that have contact data and are still no profiles: vacancies, events, offers, posts and articles."""
+
+import re
+from collections.abc import Iterable, Sequence
+from statistics import fmean
+
+from gleanery.profiles.layout import Layout
+from gleanery.profiles.pieces import CONTACTS, FIRM, Piece, firm_kinds
+from gleanery.profiles.wording import Wording, key, tokens
+
+SHORT, LONG = 80, 400  # characters
+SAMPLE = 40  # records
+VACANCY_SIGNS = 3
+MOST_READ = 400  # pieces
+_DATE_OR_PRICE = re.compile(r"\d\d?[./]\d\d?[./](?:20)?\d\d\b|20\d\d-\d\d-\d\d|[$€£] ?\d|\d ?€")
+
+
+def is_other_genre(layout: Layout, is_named_after_subject: bool) -> bool:
+    """Whether the page is worded like a job advert or a legal notice. A firm's own page may tell of a vacancy."""
+    wording = layout.wording
+    if wording.other_pages.search(layout.heading.lower()):
+        return not is_named_after_subject
+    main = [piece for piece in layout.pieces[:MOST_READ] if piece.frame.zone == "main"]
+    plain = _cues(wording.vacancies, (piece for piece in main if not piece.frame.link or piece.frame.heading), LONG)
+    linked = _cues(wording.vacancies, (piece for piece in main if piece.frame.link), SHORT)
+    is_job_title = any(word in wording.roles for word in tokens(layout.heading)[-1:])
+    return len(plain) + bool(linked - plain) + is_job_title >= VACANCY_SIGNS + is_named_after_subject
+
+
+def are_notices(records: Sequence[Sequence[Piece]], layout: Layout) -> bool:
+    """Whether most records have several signs of an event, an offer or a post: its words, a date or a price."""
+    notices, records = layout.wording.notices, records[:SAMPLE]
+    headed = set() if layout.is_roster else set(notices.findall(layout.heading.lower()))
+    numbers = {piece.text for members in records for piece in members if piece.kind == "phone"}
+    # Entries with their own numbers may well have a dated review or a price.
+    needed = 3 if 2 * len(numbers) >= len(records) and not headed else 2
+
+    def signs(members: Sequence[Piece]) -> int:
+        cues = headed | _cues(notices, members[:MOST_READ], SHORT)
+        return len(cues) + (bool(cues) and any(is_dated(piece, layout.wording) for piece in members))
+
+    return fmean(signs(members) >= needed for members in records) > 0.7
+
+
+def is_dated(piece: Piece, wording: Wording) -> bool:
+    """Or priced."""
+    if piece.kind in CONTACTS or len(piece.text) > SHORT:
+        return False
+    has_month = any(map(str.isdecimal, tokens(piece.text))) and wording.months.occur_in(piece.text)
+    return has_month or bool(_DATE_OR_PRICE.search(piece.text))
+
+
+def is_headline(name: Piece, members: Sequence[Piece], layout: Layout) -> bool:
+    """Whether a heading that does not read as a name is that of an article, a product or an event."""
+    first = next((at for at, piece in enumerate(members) if piece.kind in FIRM), len(members))
+    before = [piece for piece in members[:first] if piece is not name]
+    has_address = "address" in firm_kinds(members)
+    is_dated_early = any(is_dated(piece, layout.wording) for piece in before[:3])
+    is_worded = len(_cues(layout.wording.notices, members[:MOST_READ], SHORT)) > 1
+    if is_dated_early + is_worded + (not has_address) >= 2:
+        return True
+    # Or running text never has it again, and ends in someone else's name and contacts.
+    prose = sum(len(piece.text) for piece in before if piece.kind == "prose")
+    owners = [one for one in before[-2:] if one.reading.is_legal or (one.reading.is_person and not has_address)]
+    if prose < 2 * SHORT or all(one.label for one in owners) or " " not in name.text:
+        return False
+    return not any(key(name.text) in key(piece.text) for piece in members[:MOST_READ] if piece is not name)
+
+
+def _cues(pattern: re.Pattern[str], pieces: Iterable[Piece], longest: int) -> set[str]:
+    texts = (piece.text for piece in pieces if len(piece.text) < longest and piece.kind not in CONTACTS)
+    return set(pattern.findall("\n".join(texts).lower()))
