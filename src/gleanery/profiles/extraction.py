@@ -10,7 +10,7 @@ from gleanery.profiles.combining import distinct
 from gleanery.profiles.fields import join_split_names, read_fields
 from gleanery.profiles.focus import page_subject
 from gleanery.profiles.genres import is_other_genre
-from gleanery.profiles.headings import bare_name
+from gleanery.profiles.headings import bare_name, join_heading_lines
 from gleanery.profiles.layout import Layout
 from gleanery.profiles.listing import CHOSEN, find_lists
 from gleanery.profiles.location import mark_by_position
@@ -36,7 +36,11 @@ def read_page(layout: Layout, template: Sequence[float] | None = None, explain: 
     # Beside a near copy of itself, all of a page seems to be template.
     if not subject and not records and template and fmean(template) > NEAR_COPY:
         subject = alone if (alone := page_subject(layout, unknown, stated, records)) and alone.is_titled else None
-    if subject and lists.has_notices and not subject.is_titled:
+    if (
+        subject
+        and lists.has_notices
+        and not (subject.is_titled and subject.reasons["heads the address"] or _names_page(subject))
+    ):
         subject = None
     if len(records) <= FEW and (subject or records) and is_other_genre(layout, _names_page(subject)):
         profiles, overruling = [], "the page is a job advert or a notice"
@@ -68,6 +72,7 @@ def _names_page(subject: Subject | None) -> bool:
 
 def _single(subject: Subject, layout: Layout) -> Profile:
     reasons = ", ".join(reason for reason, weight in subject.reasons.items() if weight > 0)
+    join_heading_lines(subject.name, subject.members)
     profile = _profile(subject.name, subject.members, layout, f"subject of the page: {reasons}")
     profile.detail_page, profile.sponsored = None if subject.is_titled else profile.detail_page, False
     profile.name = bare_name(profile, layout)

@@ -23,6 +23,11 @@ def page_subject(
         is_before = subject.position < others[0].name or layout.pieces[others[0].name].frame.zone == "aside"
         if subject.is_titled and is_before:
             return subject
+    # Its staff or its reviewers, who have no contact data of their own.
+    if 0 < len(records) <= MOST_EQUAL and sum(_is_reachable(record, layout) for record in records) <= 1:
+        subject = find_subject(layout, template, stated.names, [])
+        if subject and subject.leads_title and subject.reasons["heads the address"] and not layout.is_about_staff:
+            return subject
     are_offices = _are_offices(records, layout, template)
     subject = find_subject(layout, template, stated.names, [] if are_offices else records)
     if not subject:
@@ -39,6 +44,10 @@ def page_subject(
     return subject if _outweighs(subject, is_stated, records, layout) else None
 
 
+def _is_reachable(record: Record, layout: Layout) -> bool:
+    return bool(firm_kinds(layout.pieces[record.start : record.end]))
+
+
 def _neighbours(records: Sequence[Record], layout: Layout) -> list[Record]:
     """The records in a side column or under a heading like "Nearby", if at most one other has contact data."""
     pieces = layout.pieces
@@ -49,7 +58,7 @@ def _neighbours(records: Sequence[Record], layout: Layout) -> list[Record]:
     )
     others = [record for record in records if record.name >= start or pieces[record.name].frame.zone == "aside"]
     rest = [record for record in records if record.name < start and pieces[record.name].frame.zone != "aside"]
-    if others and sum(bool(firm_kinds(pieces[record.start : record.end])) for record in rest) <= 1:
+    if others and sum(_is_reachable(record, layout) for record in rest) <= 1:
         return others
     # Or the page is named after the first record, and the others are not its branches.
     first, *rest = [tokens(pieces[record.name].text) for record in records[: MOST_EQUAL + 2]] or [()]

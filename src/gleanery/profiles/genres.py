@@ -33,13 +33,14 @@ def are_notices(records: Sequence[Sequence[Piece]], layout: Layout) -> bool:
     headed = set() if layout.is_roster else set(notices.findall(layout.heading.lower()))
     numbers = {piece.text for members in records for piece in members if piece.kind == "phone"}
     # Entries with their own numbers may well have a dated review or a price.
-    needed = 3 if 2 * len(numbers) >= len(records) and not headed else 2
+    is_doubtful = 2 * len(numbers) >= len(records) and not headed
 
-    def signs(members: Sequence[Piece]) -> int:
-        cues = headed | _cues(notices, members[:MOST_READ], SHORT)
-        return len(cues) + (bool(cues) and any(is_dated(piece, layout.wording) for piece in members))
+    def is_notice(members: Sequence[Piece]) -> bool:
+        cues = len(headed | _cues(notices, members[:MOST_READ], SHORT))
+        has_date = cues > 0 and any(is_dated(piece, layout.wording) for piece in members)
+        return cues > 1 and has_date if is_doubtful else cues + has_date > 1
 
-    return fmean(signs(members) >= needed for members in records) > 0.7
+    return fmean(map(is_notice, records)) > 0.7
 
 
 def is_dated(piece: Piece, wording: Wording) -> bool:
@@ -57,10 +58,10 @@ def is_headline(name: Piece, members: Sequence[Piece], layout: Layout) -> bool:
     has_address = "address" in firm_kinds(members)
     is_dated_early = any(is_dated(piece, layout.wording) for piece in before[:3])
     is_worded = len(_cues(layout.wording.notices, members[:MOST_READ], SHORT)) > 1
-    if is_dated_early + is_worded + (not has_address) >= 2:
+    prose = sum(len(piece.text) for piece in before if piece.kind == "prose")
+    if (is_worded or prose >= 2 * SHORT) + is_dated_early + (not has_address) >= 3 - is_worded:
         return True
     # Or running text never has it again, and ends in someone else's name and contacts.
-    prose = sum(len(piece.text) for piece in before if piece.kind == "prose")
     owners = [one for one in before[-2:] if one.reading.is_legal or (one.reading.is_person and not has_address)]
     if prose < 2 * SHORT or all(one.label for one in owners) or " " not in name.text:
         return False

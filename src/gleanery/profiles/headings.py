@@ -1,9 +1,12 @@
 """The name within a page's heading."""
 
 import re
+from collections.abc import Sequence
 
 from gleanery.profiles.answer import Profile
 from gleanery.profiles.layout import Layout
+from gleanery.profiles.pieces import Piece
+from gleanery.profiles.site import title_parts
 from gleanery.profiles.wording import key, tokens
 
 _ADDITION = re.compile(r", |: | [-–—|·»] | \(| ")
@@ -13,6 +16,7 @@ def bare_name(profile: Profile, layout: Layout) -> str:
     """Without what a heading adds: "Welcome to Acme", "Acme in Sampleton", "Acme - Prices and Reviews"."""
     name = layout.wording.framing.sub("", profile.name)
     places, texts = set(tokens(profile.address or "")), {key(piece.text) for piece in layout.pieces}
+    texts.update(map(key, title_parts(layout.document)))
     for found in _ADDITION.finditer(name):
         head, tail = name[: found.start()], name[found.end() :]
         if _is_name(head, layout) and _is_addition(tail, found[0].strip(), key(head) in texts, places, layout):
@@ -22,7 +26,8 @@ def bare_name(profile: Profile, layout: Layout) -> str:
 
 def _is_name(text: str, layout: Layout) -> bool:
     reading = layout.splitter.names.read(text)
-    return bool(reading.shape) and not reading.generic and tokens(text)[-1] not in layout.wording.particles
+    is_whole = bool(reading.shape) and tokens(text)[-1] not in layout.wording.particles
+    return is_whole and not reading.generic and text.count("(") == text.count(")")
 
 
 def _is_addition(tail: str, separator: str, is_echoed: bool, places: set[str], layout: Layout) -> bool:
@@ -33,7 +38,18 @@ def _is_addition(tail: str, separator: str, is_echoed: bool, places: set[str], l
         return False
     others = [word for word in rest if word not in places]
     if not others:
-        return separator == "," or (is_echoed and words[0] in wording.locatives)
+        return separator in (",", "(") or (words[0] in wording.locatives and (is_echoed or "," in tail))
     is_common = all(wording.classes(word) & {"sections", "labels", "trades"} for word in others)
     is_topic = wording.sections.occur_in(tail)
-    return bool(separator) and ((is_common and len(others) < len(rest)) or (is_topic and (is_common or is_echoed)))
+    if not separator:
+        return is_echoed and is_common and bool(wording.framing.search(" " + tail.partition(",")[0]))
+    return (is_common and (is_topic or len(others) < len(rest))) or (is_echoed and is_topic)
+
+
+def join_heading_lines(name: Piece, members: Sequence[Piece]) -> None:
+    """A heading may have the given name above the family name."""
+    lines = [piece for piece in members[:3] if piece.frame.heading and piece.frame.block is name.frame.block]
+    if len(lines) == 2 and all(
+        piece.row >= 0 and " " not in piece.text and not piece.reading.generic for piece in lines
+    ):
+        lines[0].field = lines[1].field = "name_part"

@@ -35,7 +35,7 @@ class Layout:
         self.frames.measure()
         self._grids = Grids(self.frames, document, self.wording)
         self.frames.inherit()
-        mark_zones(self.frames, document)
+        mark_zones(self.frames, document, links)
         self._pictured = pictured_fields(document)
         self.pieces: list[Piece] = []
         self._label: Piece | None = None  # one that waits for its value
@@ -60,6 +60,11 @@ class Layout:
     def heading(self) -> str:
         """The main heading, or else the title."""
         return next((piece.text for piece in self.pieces if piece.frame.heading == 1), self.document.title[:300])
+
+    @cached_property
+    def has_topic(self) -> bool:
+        """Whether a main heading says more than "Contact" or "Staff"."""
+        return any(piece.frame.heading == 1 and not piece.reading.generic for piece in self.pieces)
 
     @cached_property
     def is_about_staff(self) -> bool:

@@ -15,6 +15,8 @@ MAX_PARTS = 9
 MAX_BETWEEN = 4  # lines of plain text between a street and its postcode
 SHORT, MAX_LINE = 50, 140  # characters
 REACH = 16  # pieces
+# A distance in brackets, or the small word with which a sentence goes on after the postcode.
+_TRAILER = re.compile(r" \(\d{1,4}(?:[.,]\d\d?)? ?(?:k?m|mi\w*)\b[^()]{0,20}\)$|(?<=\d{4}),? [a-z]{2,3}$")
 _HOUSE_NUMBER = re.compile(r"(?<!\d)\d{1,3}(?!\d)")
 
 
@@ -47,7 +49,7 @@ def joined(pieces: Sequence[Piece]) -> str:
         is_code_first = piece.text.isdecimal() and len(piece.text) > 3 and before.text[-1].isdigit()
         runs_on = (is_bare and not is_code_first) or (before.line == piece.line and before.text[-4:].isdecimal())
         text += (" " if runs_on else ", ") + piece.text
-    return text
+    return _TRAILER.sub("", text)
 
 
 def mark_by_position(records: Sequence[Sequence[Piece]], names: Sequence[Piece]) -> None:
@@ -194,6 +196,9 @@ def _lines_before(before: Sequence[Piece], found: list[Piece], name: Piece, layo
         is_part = (is_street or is_premises or is_marked or is_missing) and _hang_together(
             *candidates[place:], found[0]
         )
-        if is_part or (lacks_street and is_street):
+        is_phrase = (
+            not (is_street or is_marked) and piece.text.rpartition(" ")[2].islower() and piece.text[-2:].isalpha()
+        )
+        if (is_part and not is_phrase) or (lacks_street and is_street):
             return candidates[place:]
     return []

@@ -16,6 +16,7 @@ _NEVER = re.compile(
 )
 _INITIAL_OR_INVERTED = re.compile(r"(?:^| )[A-Z]\. ?[A-Z]|^\S+, [^\W\d][a-zà-ÿ]+(?: [A-Z]\.?)?$")
 _BUSINESS = frozenset({"organisations", "trades"})
+_LOWER = frozenset({"particles", "honorifics"})  # may be in lower case within a name
 _COMMON = frozenset({"roles", "sections", "directories", "labels"})
 
 Classes = list[frozenset[str]]  # for each word, the lists that have it
@@ -84,7 +85,7 @@ class Names:
         if not text.isascii() and UNSPACED.search(text):
             return 0.0 if len(text) > 60 or "。" in text else 1.0
         words = [word for word in text.split() if word[0].isalpha()]
-        lower = sum(word.islower() and key(word) not in self._wording.particles for word in words)
+        lower = sum(word.islower() and self._wording.classes(key(word)).isdisjoint(_LOWER) for word in words)
         if not words:
             return 0.6
         is_sentence = text[-1] in ".!…" and not may_end_in_stop and words[-1].islower() and len(words[-1]) > 4

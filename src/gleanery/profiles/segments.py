@@ -71,6 +71,14 @@ class Segmenter:
         cut = begins.pop()
         if text[start].isdigit() and len(text[cut:start].split()) > 1 and self._read(text[cut:start]).business:
             return start
+        lead = text[cut:start].split()
+        if (
+            text[start].isdigit()
+            and len(lead) > 1
+            and lead[-1] in self._wording.particles
+            and self._postal.has_postcode(text)
+        ):
+            return start
         for begin in reversed(begins[-2:]):
             segment = text[begin:cut].strip(EDGES)
             is_firm = self._read(segment).is_legal or self._wording.trades.occur_in(segment)

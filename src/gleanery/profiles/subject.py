@@ -39,7 +39,7 @@ def find_subject(
     """`others` are the records of a list, which keep their contacts."""
     pieces = layout.pieces
     taken = {at for record in others for at in range(record.start, record.end)}
-    free = [at for at in range(len(pieces)) if at not in taken]
+    free = [at for at in range(len(pieces)) if at not in taken and not _is_advertised(pieces, at)]
     own = [at for at in free if template[pieces[at].line] < TEMPLATE]
     contacts = [at for at in own if pieces[at].kind in CONTACTS and pieces[at].field != "link"]
     first = next((at for at in contacts if pieces[at].kind in FIRM and not pieces[at].in_prose), None)
@@ -59,9 +59,16 @@ def find_subject(
     return subject if sum(reasons.values()) >= MIN_SCORE and _is_profile(subject, layout) else None
 
 
+def _is_advertised(pieces: Sequence[Piece], at: int) -> bool:
+    """A contact in a side column, right after the link to another firm."""
+    piece, before = pieces[at], pieces[at - 1]
+    return piece.frame.zone == "aside" and piece.kind in FIRM and bool(before.frame.link and before.reading.business)
+
+
 class _Judge:
     def __init__(self, layout: Layout, stated: Collection[str], contacts: list[Piece], has_template: bool) -> None:
         self._wording, self._site_names, self._stated = layout.wording, layout.site.names, stated
+        self._is_contact_page = layout.wording.field_in(layout.heading[:40]) == "contact"
         self._contacts, self._has_template = contacts, has_template
         title = layout.document.title[:300]
         parts = [part for part in title_parts(layout.document) if key(part) not in self._site_names] or [title]
@@ -88,6 +95,8 @@ class _Judge:
         is_titled, is_close = len(words & self._title) >= 0.6 * len(words), 0 < distance <= 3
         is_marked, leads_title = piece.marked in ("name", "name_part"), self.leads_title(piece)
         is_certain = frame.heading == 1 and leads_title and 0 < distance <= 2 and reading.generic != "section"
+        is_leading = (is_close and frame.weight >= BOLD) or (distance == 1 and reading.business > 0)
+        is_owner = name in self._site_names and not (self._is_contact_page and is_leading)
         main = 1.2 if is_titled or not self._title else 0.8  # one that the title lacks may be the site's name
         return {
             "stands out": {1: main, 2: 0.7}.get(frame.heading, 0.5 * frame.weight),
@@ -98,7 +107,7 @@ class _Judge:
             "reads as name": 0.6 * max(reading.business, reading.person),
             "echoed": 0.4 * (bool(frame.weight or is_titled or is_close) and is_echoed(piece.text, self._contacts)),
             "before the contacts": 0.5 if is_close or piece is self._last_heading else 0.2 * (distance > 0),
-            "heads the address": 0.45 * (is_close and frame.weight >= BOLD and self._opens_with_address),
+            "heads the address": 0.45 * (is_leading and self._opens_with_address),
             "has its mailbox": 0.6 * bool(reading.person and has_mailbox(piece.text, self._emails)),
             "repeated": 0.15 * min(self._counts[key(piece.text)] - 1, 3),
             "not in the template": 0.4 * self._has_template,
@@ -109,7 +118,7 @@ class _Judge:
             * (not is_certain and (reading.is_place or (not reading.business and name in self._places))),
             "a kind in a place": -1.0 * (not is_certain and self._is_kind_in_place(piece)),
             "adds to a name": -0.5 * (piece.row < 0 and bool(frame.heading) and not leads_title),
-            "of the site": -1.0 * (name in self._site_names) - 0.4 * bool(frame.link) - 0.4 * (frame.zone == "aside"),
+            "of the site": -1.0 * is_owner - 0.4 * bool(frame.link) - 0.4 * (frame.zone == "aside"),
         }
 
     def _is_kind_in_place(self, piece: Piece) -> bool:
@@ -194,6 +203,8 @@ def _is_profile(subject: Subject, layout: Layout) -> bool:
         return False
     # Manuals and articles show an e-mail address more often than a street or a number.
     has_premises = any(piece.kind != "email" for piece in firm)
+    if not has_premises and not (subject.is_titled or name.frame.weight) and layout.has_topic:
+        return False
     is_likely = has_premises and bool(len(kinds) > 1 or reading.business or reasons["echoed"])
     is_close = any(abs(piece.line - name.line) <= NEAR for piece in firm)
     is_tied = is_close or bool(firm and subject.is_titled and (len(kinds) > 1 or is_labelled or reading.is_person))

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Container
 
 from gleanery.profiles.classes import FOOTERS, HEADERS, MENUS, SIDES
 from gleanery.profiles.markup import Frame, Frames
@@ -10,11 +11,13 @@ from gleanery.web import Document
 FOOTER_LINES = 12
 HEADER_WITHIN = 10  # lines
 MENU_LINKS = 5
+TOP_PARTS = 6
 _NUMBER_OR_EMAIL = re.compile(r"\d{3}|@")
 COPYRIGHT = re.compile(r"©|\(c\) ?\d{4}|opyright \d{4}")
 
 
-def mark_zones(frames: Frames, document: Document) -> None:
+def mark_zones(frames: Frames, document: Document, linking: Container[int]) -> None:
+    """`linking` are the lines with a link that gives a contact."""
     unmarked = _unmarked_header(frames, document), _unmarked_footer(frames, document)
     alike = Counter((frame.element.depth, frame.marks) for frame in frames.values() if frame.marks.zone_word)
     content: set[Frame] = set()
@@ -28,6 +31,17 @@ def mark_zones(frames: Frames, document: Document) -> None:
         is_candidate = frame.marks.zone_word and frame.zone != "chrome" and alike[element.depth, frame.marks] == 1
         if is_candidate and not frame.holds_title and _keeps_its_word(frame, frame in content, len(document.lines)):
             frame.zone = "aside" if frame.marks.zone_word in SIDES else "chrome"
+        elif frame.links >= MENU_LINKS and frame.zone == "main" and _is_side_column(frame, parent, document, linking):
+            frame.zone = "aside"
+
+
+def _is_side_column(frame: Frame, parent: Frame, document: Document, linking: Container[int]) -> bool:
+    """One of the page's few top parts, which is mostly links and may hold an advert."""
+    is_top = parent.children <= TOP_PARTS and frame.lines < 0.9 * parent.lines >= 0.6 * len(document.lines)
+    if not is_top or frame.holds_title or frame.links < 0.6 * frame.lines:
+        return False
+    lines = range(frame.first, frame.last + 1)
+    return sum(at in linking or bool(_NUMBER_OR_EMAIL.search(document.lines[at].text)) for at in lines) <= 1
 
 
 def _keeps_its_word(frame: Frame, is_in_content: bool, lines: int) -> bool:
