@@ -62,7 +62,7 @@ def settle_addresses(pieces: Sequence[Piece], splitter: Splitter, region: str | 
             if _is_marked(piece, postal) or (is_beside and _completes(before, piece, after, splitter)):
                 piece.kind = "address"
             elif "," in piece.text and _is_town(before, piece, postal):
-                piece.kind, piece.field = "address", "place"
+                piece.kind, piece.field = "address", "place" if piece.text.count(",") == 1 else ""
     for at, piece in enumerate(pieces):
         if piece.kind == "address" and piece.frame.cell and piece.row == 0:
             _mark_street_above(pieces[max(at - REACH, 0) : at], piece, postal)
@@ -84,17 +84,17 @@ def _mark_unknown_form(before: Sequence[Piece], postal: Postal) -> None:
     start = len(lines)
     while start and _is_plain_line(lines[start - 1]):
         start -= 1
-    if 0 < start < len(lines) and lines[start - 1].kind == "text" and lines[start - 1].frame.weight:
-        if postal.may_be_address([piece.text for piece in lines[start:]]):
-            for piece in lines[start:]:
-                piece.kind = "address"
+    is_led = 0 < start < len(lines) and lines[start - 1].kind == "text" and lines[start - 1].frame.weight
+    if is_led and postal.may_be_address([piece.text for piece in lines[start:]]):
+        for piece in lines[start:]:
+            piece.kind = "address"
 
 
 def _is_plain_line(piece: Piece) -> bool:
     reading = piece.reading
     is_other = piece.frame.weight or piece.label or reading.generic or reading.has_role or reading.is_legal
     is_code = len(piece.text) < 9 and piece.text.isdecimal()
-    return (piece.kind == "text" and reading.shape > 0.55 or is_code or piece.field == "place") and not is_other
+    return ((piece.kind == "text" and reading.shape > 0.55) or is_code or piece.field == "place") and not is_other
 
 
 def _is_marked(piece: Piece, postal: Postal) -> bool:

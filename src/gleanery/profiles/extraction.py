@@ -13,11 +13,11 @@ from gleanery.profiles.genres import is_other_genre
 from gleanery.profiles.headings import bare_name, join_heading_lines
 from gleanery.profiles.layout import Layout
 from gleanery.profiles.listing import CHOSEN, find_lists
-from gleanery.profiles.location import mark_by_position
 from gleanery.profiles.persons import settle_types
 from gleanery.profiles.pieces import FIRM, Piece
 from gleanery.profiles.records import Record
 from gleanery.profiles.scoring import WEIGHTS, Chain
+from gleanery.profiles.slots import mark_by_position
 from gleanery.profiles.stated import Stated
 from gleanery.profiles.subject import Subject
 from gleanery.profiles.validation import FEW
@@ -36,11 +36,8 @@ def read_page(layout: Layout, template: Sequence[float] | None = None, explain: 
     # Beside a near copy of itself, all of a page seems to be template.
     if not subject and not records and template and fmean(template) > NEAR_COPY:
         subject = alone if (alone := page_subject(layout, unknown, stated, records)) and alone.is_titled else None
-    if (
-        subject
-        and lists.has_notices
-        and not (subject.is_titled and subject.reasons["heads the address"] or _names_page(subject))
-    ):
+    # Among events or posts, a heading or an author is no subject.
+    if subject and lists.has_notices and not _stands_above_notices(subject, layout):
         subject = None
     if len(records) <= FEW and (subject or records) and is_other_genre(layout, _names_page(subject)):
         profiles, overruling = [], "the page is a job advert or a notice"
@@ -64,10 +61,17 @@ def read_page(layout: Layout, template: Sequence[float] | None = None, explain: 
 
 
 def _names_page(subject: Subject | None) -> bool:
+    """Whether the title begins with it, and it reads as a person or a firm."""
     if not subject or not subject.leads_title:
         return False
     reading = subject.name.reading
     return reading.is_person or (reading.business > 0 and not reading.has_role)
+
+
+def _stands_above_notices(subject: Subject, layout: Layout) -> bool:
+    """A firm's page may list its events or its reviews."""
+    is_their_heading = layout.wording.notices.search(subject.name.text.lower())
+    return not is_their_heading and (subject.heads_address or _names_page(subject))
 
 
 def _single(subject: Subject, layout: Layout) -> Profile:

@@ -64,11 +64,13 @@ def _website(name: Piece, members: Sequence[Piece], layout: Layout) -> str | Non
     sites = [piece for piece in members if piece.kind == "website" and not is_platform(domain_of(piece.text))]
     if not sites:
         return None
+    printed = (piece for piece in sites if piece.field != "link" and domain_of(piece.text) != layout.site.domain)
+    if first := next(printed, None):
+        return first.text
     links = [piece for piece in sites if piece.field == "link"]
     labels = (piece for piece in members if layout.wording.field_in(piece.label or piece.text[:40]) == "website")
     announced = {piece.frame.link for piece in (name, *labels)}
     ranked = (
-        [piece for piece in sites if piece.field != "link" and domain_of(piece.text) != layout.site.domain],
         [piece for piece in links if piece.frame.link in announced],
         [piece for piece in links if is_echoed(name.text, [piece])],
         links if len({domain_of(piece.text) for piece in links}) == 1 and len(members) < 3 * NEAR_NAME else [],

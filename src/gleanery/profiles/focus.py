@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from gleanery.profiles.layout import Layout
+from gleanery.profiles.members import is_related_heading
 from gleanery.profiles.pieces import firm_kinds
 from gleanery.profiles.records import Record
 from gleanery.profiles.stated import Stated
-from gleanery.profiles.subject import TEMPLATE, Subject, find_subject, is_related_heading
+from gleanery.profiles.subject import TEMPLATE, Subject, find_subject
 from gleanery.profiles.validation import FEW
 from gleanery.profiles.wording import key, tokens
 
@@ -26,7 +27,7 @@ def page_subject(
     # Its staff or its reviewers, who have no contact data of their own.
     if 0 < len(records) <= MOST_EQUAL and sum(_is_reachable(record, layout) for record in records) <= 1:
         subject = find_subject(layout, template, stated.names, [])
-        if subject and subject.leads_title and subject.reasons["heads the address"] and not layout.is_about_staff:
+        if subject and subject.leads_title and subject.heads_address and not layout.is_about_staff:
             return subject
     are_offices = _are_offices(records, layout, template)
     subject = find_subject(layout, template, stated.names, [] if are_offices else records)
@@ -57,8 +58,8 @@ def _neighbours(records: Sequence[Record], layout: Layout) -> list[Record]:
         else 0
     )
     others = [record for record in records if record.name >= start or pieces[record.name].frame.zone == "aside"]
-    rest = [record for record in records if record.name < start and pieces[record.name].frame.zone != "aside"]
-    if others and sum(_is_reachable(record, layout) for record in rest) <= 1:
+    main = [record for record in records if record.name < start and pieces[record.name].frame.zone != "aside"]
+    if others and sum(_is_reachable(record, layout) for record in main) <= 1:
         return others
     # Or the page is named after the first record, and the others are not its branches.
     first, *rest = [tokens(pieces[record.name].text) for record in records[: MOST_EQUAL + 2]] or [()]

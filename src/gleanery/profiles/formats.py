@@ -12,7 +12,7 @@ import orjson
 
 from gleanery import saving
 from gleanery.profiles.answer import AddressParts, Profile
-from gleanery.tables import new_table
+from gleanery.tables import new_table, xml_text
 from gleanery.tables.writing import XLSX_CHARACTERS
 from gleanery.text.words import tidy
 
@@ -104,7 +104,7 @@ def _xml(profiles: Sequence[Profile]) -> bytes:
 
 
 def _clean(text: str) -> str:
-    return tidy(re.sub("[\ufffe\uffff]", " ", text))
+    return tidy(xml_text(text))
 
 
 def _vcard(profile: Profile) -> Iterator[str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from statistics import fmean
 
 from gleanery.profiles.layout import Layout
+from gleanery.profiles.persons import has_mailbox
 from gleanery.profiles.pieces import CONTACTS, FIRM, Piece, firm_kinds
 from gleanery.profiles.wording import Wording, key, tokens
 
@@ -18,7 +19,7 @@ _DATE_OR_PRICE = re.compile(r"\d\d?[./]\d\d?[./](?:20)?\d\d\b|20\d\d-\d\d-\d\d|[
 def is_other_genre(layout: Layout, is_named_after_subject: bool) -> bool:
     """Whether the page is worded like a job advert or a legal notice. A firm's own page may tell of a vacancy."""
     wording = layout.wording
-    if wording.other_pages.search(layout.heading.lower()):
+    if all(wording.other_pages.search(text.lower()) for text in (layout.heading, layout.document.title[:300])):
         return not is_named_after_subject
     main = [piece for piece in layout.pieces[:MOST_READ] if piece.frame.zone == "main"]
     plain = _cues(wording.vacancies, (piece for piece in main if not piece.frame.link or piece.frame.heading), LONG)
@@ -59,8 +60,14 @@ def is_headline(name: Piece, members: Sequence[Piece], layout: Layout) -> bool:
     is_dated_early = any(is_dated(piece, layout.wording) for piece in before[:3])
     is_worded = len(_cues(layout.wording.notices, members[:MOST_READ], SHORT)) > 1
     prose = sum(len(piece.text) for piece in before if piece.kind == "prose")
-    if (is_worded or prose >= 2 * SHORT) + is_dated_early + (not has_address) >= 3 - is_worded:
+    is_article = prose >= 2 * SHORT and is_dated_early and not has_address
+    if is_article or (is_worded and (is_dated_early or not has_address)):
         return True
+    emails = [piece.text for piece in members if piece.kind == "email"]
+    if firm_kinds(members) == {"email"} and any(
+        one.reading.is_person and has_mailbox(one.text, emails) for one in before
+    ):
+        return not name.reading.business
     # Or running text never has it again, and ends in someone else's name and contacts.
     owners = [one for one in before[-2:] if one.reading.is_legal or (one.reading.is_person and not has_address)]
     if prose < 2 * SHORT or all(one.label for one in owners) or " " not in name.text:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from gleanery.profiles.layout import Layout
 from gleanery.profiles.markup import BOLD
-from gleanery.profiles.pieces import Piece, firm_kinds
+from gleanery.profiles.pieces import FIRM, Piece, firm_kinds
 from gleanery.profiles.records import Record
 from gleanery.profiles.scoring import Chain, Ranking
 from gleanery.profiles.validation import FEW, LONG, NOTICES, OUTLINE, objection, valid_records
@@ -43,6 +43,8 @@ def find_lists(layout: Layout, stated: Collection[str]) -> Lists:
 
 def _next_winner(layout: Layout, free: set[int], stated: Collection[str], lists: Lists) -> Chain | None:
     winner, is_later, is_outline = None, bool(lists.groups), False
+    if is_later and sum(layout.pieces[at].kind in FIRM for at in free) < 2:
+        return None
     for chain in Ranking(layout.pieces, free, stated, layout.is_roster).best():
         if is_later and not all(free.issuperset(range(record.name, record.end)) for record in chain.records):
             continue

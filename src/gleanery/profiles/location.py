@@ -1,7 +1,6 @@
 """A record's address, put together from the pieces around those that are plainly one."""
 
 import re
-from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -17,7 +16,6 @@ SHORT, MAX_LINE = 50, 140  # characters
 REACH = 16  # pieces
 # A distance in brackets, or the small word with which a sentence goes on after the postcode.
 _TRAILER = re.compile(r" \(\d{1,4}(?:[.,]\d\d?)? ?(?:k?m|mi\w*)\b[^()]{0,20}\)$|(?<=\d{4}),? [a-z]{2,3}$")
-_HOUSE_NUMBER = re.compile(r"(?<!\d)\d{1,3}(?!\d)")
 
 
 def address_pieces(members: Sequence[Piece], name: Piece, layout: Layout) -> list[Piece]:
@@ -34,9 +32,9 @@ def address_pieces(members: Sequence[Piece], name: Piece, layout: Layout) -> lis
     if (first := members[at]).in_prose:
         return [first]
     found = _lines_after(first, [piece for piece in members[at + 1 : at + REACH] if piece is not name], postal)
-    is_one = len(found) > 1 and first.label != "" and not postal.is_town(first.text) and found[1].line > first.line
-    is_one = is_one and layout.wording.field_in(first.label) == "address"
-    if first.field == "place" and full and not is_one:  # a town in front of the street, which may have it again
+    is_labelled = bool(first.label) and layout.wording.field_in(first.label) == "address"
+    is_first_line = is_labelled and not postal.is_town(first.text) and found[-1].line > first.line
+    if first.field == "place" and full and not is_first_line:  # a town in front of the street, which may have it again
         found = found[1:] + [first] * all(first.text not in piece.text for piece in found[1:])
     return _lines_before(members[:at], found, name, layout) + found[:MAX_PARTS]
 
@@ -52,39 +50,9 @@ def joined(pieces: Sequence[Piece]) -> str:
     return _TRAILER.sub("", text)
 
 
-def mark_by_position(records: Sequence[Sequence[Piece]], names: Sequence[Piece]) -> None:
-    """Where the other records of a list have their address, a text is an address whatever its form."""
-
-    def slot(piece: Piece, name: Piece) -> tuple[object, ...]:
-        frame = piece.frame
-        return frame.block_chain, frame.style, frame.block.ordinal - name.frame.block.ordinal, piece.line - name.line
-
-    openers: Counter[tuple[object, ...]] = Counter()
-    others: dict[tuple[object, ...], list[Piece]] = defaultdict(list)
-    for members, name in zip(records, names, strict=True):
-        if first := next((piece for piece in members if piece.kind == "address" and not piece.in_prose), None):
-            openers[slot(first, name)] += 1
-            continue
-        for piece in members:
-            if piece is not name and _is_plain(piece, MAX_LINE) and piece.reading.shape > 0.5 and not _is_other(piece):
-                others[slot(piece, name)].append(piece)
-    if not openers:  # in a language without patterns, a slot that mostly has a number among several proper nouns
-        numbered = Counter(
-            {place: sum(map(_is_numbered, {one.text for one in ones})) for place, ones in others.items()}
-        )
-        openers.update({place: count for place, count in numbered.most_common(1) if count > len(names) / 2})
-    for place, count in openers.items():
-        for piece in others[place] if count >= max(2, len(others[place]) / 2) else ():
-            piece.kind = "address"
-
-
 def _is_in_heading(piece: Piece, name: Piece, postal: Postal) -> bool:
     """A heading may add the town to a name."""
     return piece.line == name.line and bool(piece.frame.heading) and not postal.has_street(piece.text)
-
-
-def _is_numbered(text: str) -> bool:
-    return bool(_HOUSE_NUMBER.search(text)) and sum(word.istitle() for word in text.split()) >= 3
 
 
 def _is_marked(piece: Piece, postal: Postal) -> bool:
@@ -95,16 +63,17 @@ def _is_marked(piece: Piece, postal: Postal) -> bool:
     return piece.frame.hint == "address" or is_street or postal.lists_places(piece.text)
 
 
-def _is_plain(piece: Piece, longest: int = SHORT) -> bool:
+def is_plain(piece: Piece, longest: int = SHORT) -> bool:
     is_short = piece.kind in WORDS and len(piece.text) < longest and not piece.frame.heading
     return is_short and not piece.is_label and piece.field in ("", "address", "place") and not piece.reading.has_role
 
 
-def _is_short(piece: Piece) -> bool:
-    return len(piece.text.split()) <= 4
+def _is_proper(piece: Piece) -> bool:
+    """Mostly capitalised, or too short for a sentence."""
+    return piece.reading.shape > 0.7 or len(piece.text.split()) <= 4
 
 
-def _is_other(piece: Piece) -> bool:
+def is_other(piece: Piece) -> bool:
     return bool(piece.reading.generic) or piece.reading.is_person or piece.reading.is_legal or piece.text[0] == "("
 
 
@@ -129,7 +98,7 @@ def _lines_after(first: Piece, following: list[Piece], postal: Postal) -> list[P
             is_one = _hang_together(found[-1], *waiting, piece)
             found += [*(one for one in waiting if is_one or one.frame.hint == "address"), piece]
             waiting, is_interrupted = [], False
-        elif _is_plain(piece) and len(waiting) < MAX_BETWEEN and not is_interrupted:
+        elif is_plain(piece) and len(waiting) < MAX_BETWEEN and not is_interrupted:
             waiting.append(piece)
         elif not (piece.field == "link" or (piece.kind == "label" and piece.field in ("address", "place"))):
             is_interrupted = True
@@ -158,10 +127,11 @@ def _endings(found: list[Piece], waiting: list[Piece], is_enclosed: bool, postal
     is_open &= not (len(found) > 1 and last.text[-5:].isdecimal() and postal.may_be_town(last.text))
     for piece in waiting:
         is_code = piece.text.replace(" ", "").replace("-", "").isdecimal() or postal.may_be_town(piece.text)
-        is_short = piece.kind == "text" and len(tokens(piece.text)) <= 4 and not (piece.label or _is_other(piece))
+        is_short = piece.kind == "text" and len(tokens(piece.text)) <= 4 and not (piece.label or is_other(piece))
         is_in_paragraph = piece.continues_block and (is_enclosed or "," not in last.text)
-        is_next = (is_enclosed or (last is found[-1] and "," not in last.text)) and _hang_together(last, piece)
-        is_next &= last is found[-1] and "," not in last.text or piece.reading.shape == 1 and not piece.frame.weight
+        is_first = last is found[-1] and "," not in last.text
+        is_proper = is_enclosed and piece.reading.shape == 1 and not piece.frame.weight
+        is_next = (is_first or is_proper) and _hang_together(last, piece)
         is_town = is_short and (is_in_paragraph or is_next)
         if not (postal.is_region(piece.text) or piece.frame.hint == "address" or (is_open and (is_code or is_town))):
             return
@@ -173,8 +143,8 @@ def _lines_before(before: Sequence[Piece], found: list[Piece], name: Piece, layo
     postal, wording, line = layout.splitter.postal, layout.wording, found[0].line
     candidates: list[Piece] = []
     for piece in reversed(before[-MAX_PARTS:]):
-        fits = _is_plain(piece, MAX_LINE) if piece.line == line else _is_plain(piece) and len(candidates) <= MAX_BETWEEN
-        if piece is name or not fits or (_is_other(piece) and not postal.has_street(piece.text)):
+        fits = is_plain(piece, MAX_LINE) if piece.line == line else is_plain(piece) and len(candidates) <= MAX_BETWEEN
+        if piece is name or not fits or (is_other(piece) and not postal.has_street(piece.text)):
             break
         candidates.insert(0, piece)
     lacks_street = not any(postal.has_street(piece.text) for piece in found)
@@ -182,17 +152,11 @@ def _lines_before(before: Sequence[Piece], found: list[Piece], name: Piece, layo
     for place, piece in enumerate(candidates):
         is_street = postal.has_street(piece.text)
         is_premises = wording.premises.occur_in(piece.text) or (
-            piece.kind == "text"
-            and (piece.reading.shape > 0.7 or _is_short(piece))
-            and any(map(str.isdigit, piece.text))
+            piece.kind == "text" and _is_proper(piece) and any(map(str.isdigit, piece.text))
         )
         is_marked = piece.field == "address" or (piece.frame.hint == "address" and name.frame.hint != "address")
         is_in_line = piece.line == line != name.line and piece.reading.shape > 0.7
-        is_missing = (
-            (lacks_street or is_in_line)
-            and (piece.reading.shape > 0.65 or _is_short(piece))
-            and not wording.trades.occur_in(piece.text)
-        )
+        is_missing = (lacks_street or is_in_line) and _is_proper(piece) and not wording.trades.occur_in(piece.text)
         is_part = (is_street or is_premises or is_marked or is_missing) and _hang_together(
             *candidates[place:], found[0]
         )

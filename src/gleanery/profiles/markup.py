@@ -74,6 +74,8 @@ class Frames(dict[Element, Frame]):
                 self.add(span.element, number).last = number
 
     def add(self, element: Element, line: int) -> Frame:
+        if known := self.get(element):
+            return known
         missing: list[Element] = []
         around: Element | None = element
         while around and around not in self:

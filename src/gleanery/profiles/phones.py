@@ -27,6 +27,7 @@ _TYPICAL = re.compile(
     r"\(?\+.{8,}|(?:1[ .-])?(?:\(\d{3}\) ?-?|\d{3}[ ./–-])\d{3}[ .–-]\d{4}"
     r"|\(0\d{1,4}\)[\d -]{6,11}|\(\d{2,4}\) ?\d{3,5}[ -]\d{4}|0[1-9]\d{0,3}[ /-]+\d[\d -]{5,10}"
 )
+_NORTH_AMERICAN = re.compile(r"\(?([2-9]\d\d)\)?[ .-]?(\d{3})[ .-]?(\d{4})", re.ASCII)
 _LOCAL = re.compile(r"[2-9]\d\d-\d{4}")
 
 
@@ -43,7 +44,7 @@ def digits(text: str) -> str:
 def parse(printed: str, region: str | None) -> Number | None:
     """None unless the number is valid."""
     try:
-        number = phonenumbers.parse(printed.lstrip("("), region)
+        number = _plain_number(printed, region) or phonenumbers.parse(printed.lstrip("("), region)
     except phonenumbers.NumberParseException:
         return None
     if (kind := phonenumbers.number_type(number)) == PhoneNumberType.UNKNOWN:
@@ -51,6 +52,12 @@ def parse(printed: str, region: str | None) -> Number | None:
     return Number(
         phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164), kind == PhoneNumberType.MOBILE
     )
+
+
+def _plain_number(printed: str, region: str | None) -> phonenumbers.PhoneNumber | None:
+    """The usual North American form, which needs none of the parser's slow guesses."""
+    found = _NORTH_AMERICAN.fullmatch(printed) if region in ("US", "CA") else None
+    return phonenumbers.PhoneNumber(1, int("".join(found.groups()))) if found else None
 
 
 def is_complete(printed: str, region: str | None) -> bool:

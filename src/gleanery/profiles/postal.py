@@ -8,6 +8,7 @@ from gleanery.profiles.wording import Wording, key, tokens
 
 MAX_ADDRESS = 250  # characters
 _DIGIT = re.compile(r"\d")
+_FOUR_DIGITS = re.compile(r"\d{4}")
 _WORD = r"[^\W\d_][\w'’.-]*+"
 _TOWN = r"[^\W\d_a-zß-ÿа-я][^\d,;:|()]{1,40}"
 _NUMBER = r"\d{1,5}[a-z]?(?:[-/–]\d{1,5}[a-z]?){0,2}"
@@ -54,6 +55,7 @@ class Postal:
         self._county = re.compile(rf"{wording.choice('counties')} {_WORD}")
         self._state = re.compile(wording.choice("states"))
         self.start, self.has_street = lru_cache(1 << 12)(self._start), lru_cache(1 << 12)(self._has_street)
+        self.has_postcode = lru_cache(1 << 12)(self._has_postcode)
 
     def _start(self, text: str) -> int | None:
         """Where an address begins in a text, if there is one."""
@@ -74,6 +76,8 @@ class Postal:
         return min(starts, default=None)
 
     def _with_state(self, text: str) -> re.Match[str] | None:
+        if not _FOUR_DIGITS.search(text):
+            return None
         matches = _STATE_CODE.finditer(text)
         return next((one for one in matches if self._is_state(one["state"]) and not _is_year(one)), None)
 
@@ -91,7 +95,7 @@ class Postal:
         lower = text.lower()
         return bool(self._bare_street.search(lower) or self._street.search(lower))
 
-    def has_postcode(self, text: str) -> bool:
+    def _has_postcode(self, text: str) -> bool:
         return bool(_PLAIN_POSTCODE.search(text) or self._with_state(text) or self._with_town(text))
 
     def is_weak(self, text: str) -> bool:
@@ -107,7 +111,7 @@ class Postal:
         return len(text) < 60 and bool(_TOWN_CODE.match(text.rpartition(", ")[2]) or _CODE_FIRST.match(text))
 
     def may_be_address(self, lines: list[str]) -> bool:
-        """In a form that no pattern knows: several places, with a postcode or a county last, or a street and a number."""
+        """In a form that no pattern knows, it takes two of a street, a number, and a postcode or region last."""
         *places, last = ", ".join(lines).split(", ")
         if not places or sum(map(len, lines)) > MAX_ADDRESS:
             return False

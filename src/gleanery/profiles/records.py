@@ -44,9 +44,10 @@ def cut_records(pieces: Sequence[Piece], gaps: Sequence[float], names: Sequence[
 
 def _box(gaps: Sequence[float], name: int, level: float) -> Record:
     start, end = name, name + 1
-    while start > max(name - MAX_PIECES, 0) and gaps[start] > level:
+    first, last = max(name - MAX_PIECES, 0), min(name + MAX_PIECES, len(gaps))
+    while start > first and gaps[start] > level:
         start -= 1
-    while end < min(name + MAX_PIECES, len(gaps)) and gaps[end] > level:
+    while end < last and gaps[end] > level:
         end += 1
     return Record(name, start, end, end)
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
+from operator import itemgetter, mul
 from statistics import fmean
 
 from gleanery.profiles.chains import IRREGULAR, Positions, candidate_chains, strays
@@ -100,7 +101,7 @@ class Ranking:
         ]
         if not sample:
             return Chain(rule, records, contacts, {}, 0)
-        signals = {name: sum(one[name] for one in sample) / len(sample) for name in WEIGHTS}
+        signals = {name: sum(map(itemgetter(name), sample)) / len(sample) for name in WEIGHTS}
         reprints = {after.name for before, after in pairwise(records) if _is_reprint(after, before, pieces)}
         held = sum(
             pieces[record.name].reading.shape * sum(map(WORTH.__getitem__, kinds))
@@ -139,7 +140,7 @@ def is_echoed(name: str, members: Sequence[Piece]) -> bool:
 
 
 def _weighed(signals: Signals) -> float:
-    return sum(WEIGHTS[name] * value for name, value in signals.items() if value)
+    return float(sum(map(mul, map(WEIGHTS.__getitem__, signals), signals.values())))
 
 
 def _contact_kind(pieces: Sequence[Piece], at: int, is_roster: bool) -> str:

@@ -44,7 +44,15 @@ class Segmenter:
             yield Part(_STREET_END.split(text[start:])[0], "address", in_prose=True)
         else:
             yield from self._plain(self._separated(text[:cut]), label, field)
-            yield Part(text[cut:], "address", label, field)
+            yield Part(self._without_button(text[cut:]), "address", label, field)
+
+    def _without_button(self, address: str) -> str:
+        """A link like "View map" may run on after the town."""
+        for count in (3, 2):
+            rest, *last = address.rsplit(" ", count)
+            if key("".join(last)) in self._wording.actions and self._postal.has_postcode(rest):
+                return rest.rstrip(EDGES)
+        return address
 
     def _plain(self, segments: list[str], label: str, field: str) -> Iterator[Part]:
         for text in segments:

@@ -1,15 +1,16 @@
 """The one business or person that a page may be about, told from the site's template."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from gleanery.profiles.genres import is_headline
 from gleanery.profiles.layout import Layout
 from gleanery.profiles.markup import BOLD
+from gleanery.profiles.members import NEAR, members_of
 from gleanery.profiles.names import trimmed
 from gleanery.profiles.persons import has_mailbox
-from gleanery.profiles.pieces import CONTACTS, FIRM, WORDS, Piece, firm_kinds
+from gleanery.profiles.pieces import CONTACTS, FIRM, Piece, firm_kinds
 from gleanery.profiles.records import Record
 from gleanery.profiles.scoring import is_echoed
 from gleanery.profiles.site import title_parts
@@ -17,7 +18,6 @@ from gleanery.profiles.wording import key, tokens
 
 TEMPLATE = 0.6  # of the site's other pages have the line
 MIN_SCORE = 1.2
-NEAR = 12  # lines
 
 
 @dataclass(slots=True)
@@ -31,6 +31,10 @@ class Subject:
     @property
     def is_titled(self) -> bool:
         return self.reasons["in the title"] > 0 or self.name.frame.heading == 1
+
+    @property
+    def heads_address(self) -> bool:
+        return self.is_titled and self.reasons["heads the address"] > 0
 
 
 def find_subject(
@@ -55,7 +59,7 @@ def find_subject(
     reasons, at = max(
         ((judge.reasons(pieces[at], first - at), at) for at in texts), key=lambda one: sum(one[0].values())
     )
-    subject = Subject(pieces[at], at, _members(layout, at, free, set(own)), reasons, judge.leads_title(pieces[at]))
+    subject = Subject(pieces[at], at, members_of(layout, at, free, set(own)), reasons, judge.leads_title(pieces[at]))
     return subject if sum(reasons.values()) >= MIN_SCORE and _is_profile(subject, layout) else None
 
 
@@ -118,7 +122,9 @@ class _Judge:
             * (not is_certain and (reading.is_place or (not reading.business and name in self._places))),
             "a kind in a place": -1.0 * (not is_certain and self._is_kind_in_place(piece)),
             "adds to a name": -0.5 * (piece.row < 0 and bool(frame.heading) and not leads_title),
-            "of the site": -1.0 * is_owner - 0.4 * bool(frame.link) - 0.4 * (frame.zone == "aside"),
+            "of the site": -1.0 * is_owner
+            - 0.4 * (bool(frame.link) and not (is_leading and frame.heading))
+            - 0.4 * (frame.zone == "aside"),
         }
 
     def _is_kind_in_place(self, piece: Piece) -> bool:
@@ -136,60 +142,6 @@ class _Judge:
             return bool(reading.generic)
         is_list = wording.directories.occur_in(piece.text) and not wording.organisations.occur_in(piece.text)
         return is_list or tokens(piece.text)[-1] in wording.events or (reading.has_role and not reading.business)
-
-
-def _members(layout: Layout, name: int, free: list[int], own: set[int]) -> list[Piece]:
-    """What follows the name. A side column, running text or what stands before the name fill what is missing."""
-    pieces, zone = layout.pieces, layout.pieces[name].frame.zone
-    near = [piece for piece in pieces[max(name - 2, 0) : name] if piece.field == pieces[name].field == "name_part"]
-    far: list[Piece] = []
-    for at in _outside_related(layout, name, free):
-        piece = pieces[at]
-        # Neighbours share their town, so the template may seem to have it.
-        goes_on = piece.kind == "address" and any(
-            one.kind == "address" and one.line == piece.line - 1 for one in near[-1:]
-        )
-        if at in own or goes_on or (piece.kind not in CONTACTS and at > name):
-            (near if at >= name and piece.frame.zone == zone and not piece.in_prose else far).append(piece)
-    near = list(_without_stray_numbers(near))
-    missing = CONTACTS - {piece.kind for piece in near if piece.field not in ("place", "link")}
-    fillers = [piece for piece in far if piece.kind in missing and piece.field != "link"]
-    return near + [piece for piece in fillers if not piece.in_prose or missing != CONTACTS or piece.label]
-
-
-def _outside_related(layout: Layout, name: int, free: list[int]) -> Iterator[int]:
-    """Leaves out sections like "Places nearby"."""
-    pieces, depth, opened = layout.pieces, None, 0
-    for at in free:
-        piece = pieces[at]
-        if (
-            depth is not None
-            and (piece.gap < depth or (piece.gap == depth and 0 < piece.frame.heading <= 2))
-            and at > opened + 1
-        ):
-            depth = None
-        if name < at < len(pieces) - 1 and is_related_heading(piece, layout):
-            depth, opened = pieces[at + 1].gap, at
-        if depth is None:
-            yield at
-
-
-def is_related_heading(piece: Piece, layout: Layout) -> bool:
-    return piece.frame.weight >= BOLD and len(piece.text) < 60 and bool(layout.wording.related.search(piece.text))
-
-
-def _without_stray_numbers(members: list[Piece]) -> Iterator[Piece]:
-    """After the subject's own numbers, one that stands far off or within other text is someone else's."""
-    last = None  # the line of its latest contact
-    for place, piece in enumerate(members):
-        is_near = last is not None and piece.line <= last + NEAR
-        if piece.kind == "phone" and last is not None:
-            before = members[place - 1]
-            if not is_near or (before.line == piece.line and before.kind in WORDS and not before.is_label):
-                continue
-        if piece.kind == "phone" or (is_near and piece.kind in CONTACTS):
-            last = piece.line
-        yield piece
 
 
 def _is_profile(subject: Subject, layout: Layout) -> bool:

@@ -83,12 +83,15 @@ class Wording:
         self.actions, self.details, self.next = words["actions"], words["details"], words["next"]
         self.sponsored, self._states, self.locatives = words["sponsored"], words["states"], words["locatives"]
         self.related, self.loading = (re.compile(rf"\b{self.choice(name)}\b", re.I) for name in ("related", "loading"))
-        self.vacancies, self.notices = (
-            re.compile(rf"(?<!\w){self.choice(name)}(?!\w)") for name in ("vacancies", "notices")
+        self.vacancies, self.notices, self.other_pages = (
+            re.compile(rf"(?<!\w){self.choice(name)}(?!\w)") for name in ("vacancies", "notices", "other_pages")
         )
-        self.other_pages = re.compile(rf"(?<!\w){self.choice('other_pages')}(?!\w)")
         self.framing = re.compile(rf"^{self.choice('framing')}:? (?=\w)|[ :|–-]+{self.choice('framing')}$", re.I)
-        self._classes = {name: words[name] for name in _CLASSES}
+        self._starred = [(name, words[name]) for name in _CLASSES if words[name].has_stars]
+        self._listed: dict[str, list[str]] = defaultdict(list)
+        for name in _CLASSES:
+            for word in words[name].whole:
+                self._listed[word].append(name)
         self.classes = lru_cache(maxsize=1 << 15)(self._classes_of)
         self.field_in = lru_cache(maxsize=1 << 12)(self._field_in)
 
@@ -114,8 +117,7 @@ class Wording:
 
     def _classes_of(self, word: str) -> frozenset[str]:
         """The lists that have a word."""
-        lists = self._classes.items()
-        return frozenset(name for name, words in lists if word in words.whole or (words.has_stars and word in words))
+        return frozenset([*self._listed.get(word, ()), *(name for name, words in self._starred if word in words)])
 
     def is_place(self, text: str) -> bool:
         name = key(text)

@@ -37,7 +37,7 @@ def mark_zones(frames: Frames, document: Document, linking: Container[int]) -> N
 
 def _is_side_column(frame: Frame, parent: Frame, document: Document, linking: Container[int]) -> bool:
     """One of the page's few top parts, which is mostly links and may hold an advert."""
-    is_top = parent.children <= TOP_PARTS and frame.lines < 0.9 * parent.lines >= 0.6 * len(document.lines)
+    is_top = parent.children <= TOP_PARTS and 0.9 * parent.lines > max(frame.lines, 0.6 * len(document.lines))
     if not is_top or frame.holds_title or frame.links < 0.6 * frame.lines:
         return False
     lines = range(frame.first, frame.last + 1)
