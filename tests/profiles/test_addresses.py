@@ -41,6 +41,8 @@ def test_forms_of_address(read, address, setting):
     [
         f"<p>Open 24 hours<br>{ADDRESS}<br>{PHONE}",
         f"<p>Ouvert du mardi au samedi de 9h à 19h.<p>{ADDRESS}<p>{PHONE}",
+        f"<p>Serving you since 1952<br>{ADDRESS}<br>{PHONE}",
+        f"<p>Address: 12 Sample Road City: Sampleton, CA 94000<p>{PHONE}",
         f"<p>{ADDRESS} (1.2 miles)<p>{PHONE}",
         f"<p>{ADDRESS} View map<p>{PHONE}",
         f"<p>Find us at {ADDRESS}, or call {PHONE}",

@@ -78,3 +78,9 @@ def test_many_branches_of_one_name():
         entry(site, address=f"{n} Mill Road, Sampleton", phone="800-555-0100") for site in "ab" for n in range(500)
     ]
     assert [len(one.sources) for one in merge_profiles(branches)] == [2] * 500
+
+
+def test_a_part_of_the_address_is_no_conflict():
+    addresses = ("Sampleton, CA 94000", "12 Sample Road, Sampleton, CA 94000")
+    [merged] = merge_profiles([Profile("Zorbla", address=address, phones=["415-555-0101"]) for address in addresses])
+    assert (merged.address, merged.conflicts) == (addresses[1], [])

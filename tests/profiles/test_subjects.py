@@ -40,6 +40,7 @@ NO_PROFILE = {
 LIKE_NOTICES = {
     "dated reviews": "<p>Posted March {n}, 2010",
     "prices": "<p>From ${n}5 a night",
+    "estate agents": "<p>1{n} for sale, {n} for rent<p>From ${n}00,000",
     "agencies": "<p>Full-time and part-time jobs",
 }
 NEIGHBOURS = entries("<b>{name} Ltd</b><br>{address}<br>(415) 555-010{n}")
@@ -49,6 +50,8 @@ ABOUT_DRAFIM = {
     "a topic after it": f"<h1>Drafim: Facts &amp; Figures</h1>{CONTACT}",
     "its kind in small type": f"<h1>Drafim <small>Pub in Sampleton</small></h1>{CONTACT}",
     "below its category": f"<h2>Sampleton Restaurants</h2><h3>Drafim</h3>{CONTACT}",
+    "a price and posts": f"<h1>Drafim</h1><p>Price: $20{CONTACT}<p>Posted May 1, 2009{PROSE}<a href=/r>Reply</a>",
+    "a pin before it": f'<h1><i class="fa fa-map-marker"></i>Drafim</h1>{CONTACT}',
     "a last card": f'<h1>Food</h1><h3><a href="/d">Drafim</a></h3>{CONTACT}',
     "utility classes": f'<div class="text-3xl">Drafim</div>{CONTACT}<div class="text-xl">Nearby</div>{NEIGHBOURS}',
     "reviews and neighbours": f"<h1>Drafim</h1>{CONTACT}{REVIEWS}<h2>People also viewed</h2>{NEIGHBOURS}",
@@ -81,6 +84,16 @@ def test_the_subject_and_its_own_number(read, page):
 
 def test_a_town_after_a_dash_tells_a_branch(read):
     assert read(f"<h1>Drafim - Sampleton</h1>{CONTACT}", "Drafim - Sampleton").profiles[0].name == "Drafim - Sampleton"
+
+
+def test_a_dated_page_about_a_person_with_an_unknown_name(read):
+    page = f"<h1>Zorbla Quentix</h1><p>Updated 12 March 2021</p>{PROSE * 2}<p>Email: quentix@uni.example"
+    assert [profile.name for profile in read(page, "Zorbla Quentix").profiles] == ["Zorbla Quentix"]
+
+
+def test_a_pin_may_mark_the_names_of_branches(read):
+    answer = read(entries('<p><i class="icon-location"></i>{name}<p>{address}<p>(415) 555-010{n}'))
+    assert tuple(profile.name for profile in answer.profiles) == NAMES
 
 
 def test_a_name_on_two_lines(read):

@@ -1,13 +1,14 @@
 """Where a text's own form leaves open what it is, its neighbours decide."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from gleanery.profiles.icons import MAX_LINE, follows_fax_icon
 from gleanery.profiles.markup import BOLD
 from gleanery.profiles.pieces import DIRECT, FIRM, WORDS, Piece
 from gleanery.profiles.postal import Postal
 from gleanery.profiles.splitting import Splitter
+from gleanery.profiles.wording import key
 from gleanery.web import Line
 
 MIN_SENTENCE = 50  # characters
@@ -68,6 +69,16 @@ def settle_addresses(pieces: Sequence[Piece], splitter: Splitter, region: str | 
             _mark_street_above(pieces[max(at - REACH, 0) : at], piece, postal)
         elif piece.kind in DIRECT and not piece.in_prose:
             _mark_unknown_form(pieces[max(at - REACH, 0) : at], postal)
+
+
+def settle_pins(pieces: Sequence[Piece], pictured: Mapping[str, str]) -> None:
+    """The text after a map's pin is the address, unless that stands beside it. Then it is a name or a distance."""
+    for at, piece in enumerate(pieces if pictured else ()):
+        is_pinned = piece.kind == "text" and not piece.reading.generic and pictured.get(key(piece.text)) == "address"
+        if is_pinned and piece.frame.weight < BOLD and ("," in piece.text or not piece.frame.link):
+            around = pieces[max(at - 1, 0) : at + 3]
+            if not any(one.kind == "address" for one in around):
+                piece.kind, piece.field = "address", "" if "," in piece.text else "place"
 
 
 def _mark_street_above(before: Sequence[Piece], town: Piece, postal: Postal) -> None:

@@ -12,8 +12,9 @@ from gleanery.profiles.wording import Wording, key, tokens
 SHORT, LONG = 80, 400  # characters
 SAMPLE = 40  # records
 VACANCY_SIGNS = 3
-MOST_READ = 400  # pieces
-_DATE_OR_PRICE = re.compile(r"\d\d?[./]\d\d?[./](?:20)?\d\d\b|20\d\d-\d\d-\d\d|[$€£] ?\d|\d ?€")
+MOST_READ, BESIDE = 400, 10  # pieces
+_DATE = re.compile(r"\d\d?[./]\d\d?[./](?:20)?\d\d\b|20\d\d-\d\d-\d\d")
+_PRICE = re.compile(r"[$€£] ?\d|\d ?€")
 
 
 def is_other_genre(layout: Layout, is_named_after_subject: bool) -> bool:
@@ -39,38 +40,41 @@ def are_notices(records: Sequence[Sequence[Piece]], layout: Layout) -> bool:
     def is_notice(members: Sequence[Piece]) -> bool:
         cues = len(headed | _cues(notices, members[:MOST_READ], SHORT))
         has_date = cues > 0 and any(is_dated(piece, layout.wording) for piece in members)
-        return cues > 1 and has_date if is_doubtful else cues + has_date > 1
+        return cues > 2 and has_date if is_doubtful else cues + has_date > 1
 
     return fmean(map(is_notice, records)) > 0.7
 
 
 def is_dated(piece: Piece, wording: Wording) -> bool:
     """Or priced."""
+    return _has_date(piece, wording) or (len(piece.text) <= SHORT and bool(_PRICE.search(piece.text)))
+
+
+def _has_date(piece: Piece, wording: Wording) -> bool:
     if piece.kind in CONTACTS or len(piece.text) > SHORT:
         return False
     has_month = any(map(str.isdecimal, tokens(piece.text))) and wording.months.occur_in(piece.text)
-    return has_month or bool(_DATE_OR_PRICE.search(piece.text))
+    return has_month or bool(_DATE.search(piece.text))
 
 
 def is_headline(name: Piece, members: Sequence[Piece], layout: Layout) -> bool:
     """Whether a heading that does not read as a name is that of an article, a product or an event."""
+    emails, kinds = [piece.text for piece in members if piece.kind == "email"], firm_kinds(members)
+    if name.reading.person and has_mailbox(name.text, emails):
+        return False
     first = next((at for at, piece in enumerate(members) if piece.kind in FIRM), len(members))
     before = [piece for piece in members[:first] if piece is not name]
-    has_address = "address" in firm_kinds(members)
-    is_dated_early = any(is_dated(piece, layout.wording) for piece in before[:3])
-    is_worded = len(_cues(layout.wording.notices, members[:MOST_READ], SHORT)) > 1
-    prose = sum(len(piece.text) for piece in before if piece.kind == "prose")
-    is_article = prose >= 2 * SHORT and is_dated_early and not has_address
-    if is_article or (is_worded and (is_dated_early or not has_address)):
+    has_date = any(_has_date(piece, layout.wording) for piece in before[:3])
+    is_worded = len(_cues(layout.wording.notices, members[: min(first + BESIDE, MOST_READ)], SHORT)) > 1
+    is_long = sum(len(piece.text) for piece in before if piece.kind == "prose") >= 2 * SHORT
+    if (is_worded and has_date) or ("address" not in kinds and (is_worded or (is_long and has_date))):
         return True
-    emails = [piece.text for piece in members if piece.kind == "email"]
-    if firm_kinds(members) == {"email"} and any(
-        one.reading.is_person and has_mailbox(one.text, emails) for one in before
-    ):
+    # Or the contacts are someone else's: an author's mailbox, or a firm's after text that never has the heading again.
+    persons = [piece for piece in before if piece.reading.is_person and piece.field != "contact"]
+    if kinds == {"email"} and any(has_mailbox(person.text, emails) for person in persons):
         return not name.reading.business
-    # Or running text never has it again, and ends in someone else's name and contacts.
-    owners = [one for one in before[-2:] if one.reading.is_legal or (one.reading.is_person and not has_address)]
-    if prose < 2 * SHORT or all(one.label for one in owners) or " " not in name.text:
+    owners = [one for one in before[-2:] if one.reading.is_legal or (one.reading.is_person and "address" not in kinds)]
+    if not is_long or all(one.label for one in owners) or " " not in name.text:
         return False
     return not any(key(name.text) in key(piece.text) for piece in members[:MOST_READ] if piece is not name)
 

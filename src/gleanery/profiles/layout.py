@@ -7,7 +7,7 @@ from itertools import pairwise
 from urllib.parse import unquote
 
 from gleanery.profiles import phones
-from gleanery.profiles.context import settle_addresses, settle_line
+from gleanery.profiles.context import settle_addresses, settle_line, settle_pins
 from gleanery.profiles.grids import Grids, read_downwards
 from gleanery.profiles.icons import MAX_LINE, pictured_fields
 from gleanery.profiles.markup import LINKED, Frame, Frames, meeting
@@ -50,6 +50,7 @@ class Layout:
         self._settle_labels()
         self._measure_gaps()
         settle_addresses(self.pieces, splitter, self.region)
+        settle_pins(self.pieces, self._pictured)
         read_downwards(self.pieces)
 
     @cached_property
@@ -91,8 +92,8 @@ class Layout:
                 continue
             has_colon = place < len(stretches) and stretches[place][0][0] in ":："
             label, field = self._announced(frame, number)
-            if self._pictured and not field and len(text) < MAX_LINE:
-                field = self._pictured_field(text, frame)
+            if self._pictured and not field and len(text) < MAX_LINE and self._pictured.get(key(text)) == "phone":
+                field = "phone"
             for part in self._parts(text + ":" * has_colon, frame, field):
                 piece, row = self._add(part, frame, number, row), -1
                 if piece.is_label:
@@ -101,14 +102,6 @@ class Layout:
                     piece.kind in CONTACTS or field not in _CONTACT_FIELDS or frame.cell in self._grids.headers
                 ):
                     piece.label, piece.field = label, part.field or field
-
-    def _pictured_field(self, text: str, frame: Frame) -> str:
-        """A pin may also mark the name of a branch, a distance or a button."""
-        if (field := self._pictured.get(key(text), "")) != "address":
-            return field
-        reading = self.splitter.names.read(text)
-        is_place = "," in text or (not frame.link and reading.shape > 0.7 and not reading.generic)
-        return field if is_place and frame.weight <= LINKED else ""
 
     def _parts(self, text: str, frame: Frame, field: str) -> tuple[Part, ...]:
         if frame.cell in self._grids.header_cells:

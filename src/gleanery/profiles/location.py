@@ -73,6 +73,13 @@ def _is_proper(piece: Piece) -> bool:
     return piece.reading.shape > 0.7 or len(piece.text.split()) <= 4
 
 
+def _ends_like_phrase(text: str) -> bool:
+    """As in "Open 24 hours" and "Serving you since 1952"."""
+    words = text.split()
+    last = words[-2] if len(words) > 1 and len(words[-1]) == 4 and words[-1].isdecimal() else words[-1]
+    return last.islower() and last[-2:].isalpha()
+
+
 def is_other(piece: Piece) -> bool:
     return bool(piece.reading.generic) or piece.reading.is_person or piece.reading.is_legal or piece.text[0] == "("
 
@@ -125,13 +132,14 @@ def _endings(found: list[Piece], waiting: list[Piece], is_enclosed: bool, postal
     """A town or a bare postcode if the address has none, and a state or a country."""
     last, is_open = found[-1], not any(postal.has_postcode(piece.text) for piece in found)
     is_open &= not (len(found) > 1 and last.text[-5:].isdecimal() and postal.may_be_town(last.text))
+    has_ending = any(postal.is_region(piece.text) or postal.may_be_town(piece.text) for piece in waiting[-1:])
     for piece in waiting:
         is_code = piece.text.replace(" ", "").replace("-", "").isdecimal() or postal.may_be_town(piece.text)
         is_short = piece.kind == "text" and len(tokens(piece.text)) <= 4 and not (piece.label or is_other(piece))
         is_in_paragraph = piece.continues_block and (is_enclosed or "," not in last.text)
         is_first = last is found[-1] and "," not in last.text
-        is_proper = is_enclosed and piece.reading.shape == 1 and not piece.frame.weight
-        is_next = (is_first or is_proper) and _hang_together(last, piece)
+        is_county = is_enclosed and piece.reading.shape == 1 and " " not in piece.text and not piece.frame.weight
+        is_next = (is_first or is_county or has_ending) and _hang_together(last, piece)
         is_town = is_short and (is_in_paragraph or is_next)
         if not (postal.is_region(piece.text) or piece.frame.hint == "address" or (is_open and (is_code or is_town))):
             return
@@ -160,9 +168,7 @@ def _lines_before(before: Sequence[Piece], found: list[Piece], name: Piece, layo
         is_part = (is_street or is_premises or is_marked or is_missing) and _hang_together(
             *candidates[place:], found[0]
         )
-        is_phrase = (
-            not (is_street or is_marked) and piece.text.rpartition(" ")[2].islower() and piece.text[-2:].isalpha()
-        )
+        is_phrase = not (is_street or is_marked) and _ends_like_phrase(piece.text)
         if (is_part and not is_phrase) or (lacks_street and is_street):
             return candidates[place:]
     return []

@@ -8,7 +8,7 @@ from gleanery.profiles.combining import add_lists, is_namesake
 from gleanery.profiles.matching import same_groups
 from gleanery.profiles.postal import Postal
 from gleanery.profiles.site import domain_of
-from gleanery.profiles.wording import Wording, key
+from gleanery.profiles.wording import Wording, key, tokens
 from gleanery.text.consensus import Version, consensus
 from gleanery.web.addresses import is_web_address
 
@@ -63,7 +63,7 @@ def _vote(merged: Profile, field: str, group: list[Profile]) -> None:
     merged.conflicts += [
         Conflict(field, values[spelling], [source for one in ones for source in one.sources])
         for spelling, ones in holders.items()
-        if spelling != same(winner)
+        if spelling != same(winner) and not (field == "address" and set(tokens(values[spelling])) < set(tokens(winner)))
     ]
 
 

@@ -117,6 +117,8 @@ class Postal:
             return False
         town = f"{places[-1]} {last}" if last[-1:].isdigit() or _DIGIT.search(last[:3]) else last
         has_code = (self.may_be_town(last) or self.may_be_town(town)) and not _ANY_YEAR.search(last)
+        if any(_ANY_YEAR.fullmatch(place) for place in places[1:]):
+            return False
         is_numbered = any(map(_DIGIT.search, places))
         has_street = any(map(self.has_street, places)) or self._wording.premises.occur_in(places[0])
         is_closed = has_code or self.is_region(last)

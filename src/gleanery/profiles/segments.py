@@ -13,6 +13,7 @@ SEPARATOR = re.compile(r", | [-–—|·•] |; |(?<=\w\w\w\w)\. |\.{3,}")
 PROSE_WORDS = 5  # in lower case
 _ATTACHED = re.compile(r" [-–—|·] |, | \((?=[^()]+\)$)")
 _DOMAIN = re.compile(r"(?:[a-z0-9-]{2,63}\.){1,3}(?:com|org|net|info|biz|gov|edu|[a-z]{2})(?:/\S*)?")
+_INNER_LABEL = re.compile(r",? (\w{3,12}):(?= )")  # as in "1 Mill Road City: Sampleton"
 _STREET_END = re.compile(r"(?<=\w{4})\.(?: |$)| (?=[a-z]+ [a-z]+ [a-z]+)")
 
 
@@ -34,6 +35,7 @@ class Segmenter:
             yield Part(text, "website", label, field)
         elif field in ("address", "place") and self._may_be_address(text):
             is_full = start is not None or (field == "address" and self._is_more_than_a_town(text))
+            text = _INNER_LABEL.sub(lambda found: "," if self._wording.label(found[1]) == "place" else found[0], text)
             yield Part(text, "address", label, "address" if is_full else "place")
         elif field == "name" and self._read(text).shape:
             yield Part(text, "text", label, field)

@@ -99,7 +99,8 @@ class _Judge:
         is_titled, is_close = len(words & self._title) >= 0.6 * len(words), 0 < distance <= 3
         is_marked, leads_title = piece.marked in ("name", "name_part"), self.leads_title(piece)
         is_certain = frame.heading == 1 and leads_title and 0 < distance <= 2 and reading.generic != "section"
-        is_leading = (is_close and frame.weight >= BOLD) or (distance == 1 and reading.business > 0)
+        is_above = piece.line < self._contacts[0].line
+        is_leading = (is_close and frame.weight >= BOLD) or (distance == 1 and reading.business > 0 and is_above)
         is_owner = name in self._site_names and not (self._is_contact_page and is_leading)
         main = 1.2 if is_titled or not self._title else 0.8  # one that the title lacks may be the site's name
         return {
@@ -155,7 +156,7 @@ def _is_profile(subject: Subject, layout: Layout) -> bool:
         return False
     # Manuals and articles show an e-mail address more often than a street or a number.
     has_premises = any(piece.kind != "email" for piece in firm)
-    if not has_premises and not (subject.is_titled or name.frame.weight) and layout.has_topic:
+    if not has_premises and not (subject.is_titled or name.frame.heading) and layout.has_topic:
         return False
     is_likely = has_premises and bool(len(kinds) > 1 or reading.business or reasons["echoed"])
     is_close = any(abs(piece.line - name.line) <= NEAR for piece in firm)
