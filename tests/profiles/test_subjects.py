@@ -41,6 +41,7 @@ LIKE_NOTICES = {
     "dated reviews": "<p>Posted March {n}, 2010",
     "prices": "<p>From ${n}5 a night",
     "estate agents": "<p>1{n} for sale, {n} for rent<p>From ${n}00,000",
+    "hiring": "<p>We are looking for drivers. Send your resume or apply now.",
     "agencies": "<p>Full-time and part-time jobs",
 }
 NEIGHBOURS = entries("<b>{name} Ltd</b><br>{address}<br>(415) 555-010{n}")
@@ -82,8 +83,14 @@ def test_the_subject_and_its_own_number(read, page):
     assert [(profile.name, profile.phones) for profile in profiles] == [("Drafim", ["(415) 555-0101"])]
 
 
-def test_a_town_after_a_dash_tells_a_branch(read):
-    assert read(f"<h1>Drafim - Sampleton</h1>{CONTACT}", "Drafim - Sampleton").profiles[0].name == "Drafim - Sampleton"
+@pytest.mark.parametrize("name", ["Drafim - Sampleton", "Drafim, Sampleton Branch", "Drafim - Home Services"])
+def test_what_tells_a_branch_stays(read, name):
+    assert read(f"<h1>{name}</h1>{CONTACT}", name).profiles[0].name == name
+
+
+def test_staff_with_one_word_of_a_notice_and_a_date(read):
+    answer = read(entries("<h3>Jane {name}</h3><p>Clerk, part-time<p>Started 01/09/2015<p>{name}@guide.example"))
+    assert [profile.name for profile in answer.profiles] == [f"Jane {name}" for name in NAMES]
 
 
 def test_a_dated_page_about_a_person_with_an_unknown_name(read):

@@ -39,7 +39,7 @@ def read_page(layout: Layout, template: Sequence[float] | None = None, explain: 
     # Among events or posts, a heading or an author is no subject.
     if subject and lists.has_notices and not _stands_above_notices(subject, layout):
         subject = None
-    if len(records) <= FEW and (subject or records) and is_other_genre(layout, _names_page(subject)):
+    if len(records) <= FEW and (subject or records) and is_other_genre(layout, records, _names_page(subject)):
         profiles, overruling = [], "the page is a job advert or a notice"
     elif subject:
         overruling = "the page is about one profile"

@@ -16,7 +16,8 @@ def bare_name(profile: Profile, layout: Layout) -> str:
     """Without what a heading adds: "Welcome to Acme", "Acme in Sampleton", "Acme - Prices and Reviews"."""
     name = layout.wording.framing.sub("", profile.name)
     places, texts = set(tokens(profile.address or "")), {key(piece.text) for piece in layout.pieces}
-    texts.update(map(key, title_parts(layout.document)))
+    if name not in layout.document.title:
+        texts.update(map(key, title_parts(layout.document)))
     for found in _ADDITION.finditer(name):
         head, tail = name[: found.start()], name[found.end() :]
         if _is_name(head, layout) and _is_addition(tail, found[0].strip(), key(head) in texts, places, layout):
@@ -39,11 +40,11 @@ def _is_addition(tail: str, separator: str, is_echoed: bool, places: set[str], l
     others = [word for word in rest if word not in places]
     if not others:
         return separator in (",", "(") or (words[0] in wording.locatives and (is_echoed or "," in tail))
-    is_common = all(wording.classes(word) & {"sections", "labels", "trades"} for word in others)
-    is_topic = wording.sections.occur_in(tail)
+    is_common = all(word in wording.sections or word in wording.trades for word in others)
     if not separator:
         return is_echoed and is_common and bool(wording.framing.search(" " + tail.partition(",")[0]))
-    return (is_common and (is_topic or len(others) < len(rest))) or (is_echoed and is_topic)
+    is_topic = all(word in wording.sections or word == "&" for word in others)
+    return is_topic or (is_common and len(others) < len(rest)) or (is_echoed and wording.sections.occur_in(tail))
 
 
 def join_heading_lines(name: Piece, members: Sequence[Piece]) -> None:

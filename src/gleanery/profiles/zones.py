@@ -69,16 +69,19 @@ def _unmarked_header(frames: Frames, document: Document) -> Frame | None:
     return header if numbers <= 1 else None
 
 
-def _is_last_part(frame: Frame, lines: int) -> bool:
+def _is_last_part(frame: Frame, lines: int, is_dated: bool) -> bool:
     """On a short page, the footer may be most of it."""
-    return frame.first >= lines / (4 if frame.ordinal >= 2 else 2) and not frame.holds_title
+    return (
+        frame.first >= lines / (4 if frame.ordinal >= 2 and (frame.links or is_dated) else 2) and not frame.holds_title
+    )
 
 
 def _unmarked_footer(frames: Frames, document: Document) -> Frame | None:
     """The small part of the page around a copyright notice at its end."""
     lines, footer = document.lines, None
     if notice := next((line for line in lines[:-6:-1] if COPYRIGHT.search(line.text)), None):
+        is_dated = any(map(str.isdigit, notice.text))  # unlike the credit of a picture
         frame: Frame | None = frames[notice.element]
-        while frame and frame.lines <= FOOTER_LINES and _is_last_part(frame, len(lines)):
+        while frame and frame.lines <= FOOTER_LINES and _is_last_part(frame, len(lines), is_dated):
             footer, frame = frame, frame.parent
     return footer
