@@ -1,16 +1,18 @@
 """Where a text's own form leaves open what it is, its neighbours decide."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from gleanery.profiles.icons import MAX_LINE, follows_fax_icon
 from gleanery.profiles.markup import BOLD
-from gleanery.profiles.pieces import FIRM, WORDS, Piece
+from gleanery.profiles.pieces import DIRECT, FIRM, WORDS, Piece
 from gleanery.profiles.postal import Postal
 from gleanery.profiles.splitting import Splitter
+from gleanery.profiles.wording import key
 from gleanery.web import Line
 
 MIN_SENTENCE = 50  # characters
+REACH = 7  # pieces
 _HIDDEN = re.compile(r"hidden|display: ?none")
 _POSTCODE_LAST = (None, "US", "CA", "GB", "IE", "IN")
 
@@ -61,7 +63,49 @@ def settle_addresses(pieces: Sequence[Piece], splitter: Splitter, region: str | 
             if _is_marked(piece, postal) or (is_beside and _completes(before, piece, after, splitter)):
                 piece.kind = "address"
             elif "," in piece.text and _is_town(before, piece, postal):
-                piece.kind, piece.field = "address", "place"
+                piece.kind, piece.field = "address", "place" if piece.text.count(",") == 1 else ""
+    for at, piece in enumerate(pieces):
+        if piece.kind == "address" and piece.frame.cell and piece.row == 0:
+            _mark_street_above(pieces[max(at - REACH, 0) : at], piece, postal)
+        elif piece.kind in DIRECT and not piece.in_prose:
+            _mark_unknown_form(pieces[max(at - REACH, 0) : at], postal)
+
+
+def settle_pins(pieces: Sequence[Piece], pictured: Mapping[str, str]) -> None:
+    """The text after a map's pin is the address, unless that stands beside it. Then it is a name or a distance."""
+    for at, piece in enumerate(pieces if pictured else ()):
+        is_pinned = piece.kind == "text" and not piece.reading.generic and pictured.get(key(piece.text)) == "address"
+        if is_pinned and piece.frame.weight < BOLD and ("," in piece.text or not piece.frame.link):
+            around = pieces[max(at - 1, 0) : at + 3]
+            if not any(one.kind == "address" for one in around):
+                piece.kind, piece.field = "address", "" if "," in piece.text else "place"
+
+
+def _mark_street_above(before: Sequence[Piece], town: Piece, postal: Postal) -> None:
+    """In a table, the cells beside a street come between it and its town."""
+    above = next((one for one in reversed(before) if one.frame.block_chain == town.frame.block_chain), None)
+    is_apart = above and above.kind == "text" and above is not before[-1] and above.frame.weight <= town.frame.weight
+    if above and is_apart and not postal.has_street(town.text) and postal.may_be_street(above.text):
+        above.kind = "address"
+
+
+def _mark_unknown_form(before: Sequence[Piece], postal: Postal) -> None:
+    """The plain lines between a name that stands out and a number, if together they may be an address."""
+    lines = [piece for piece in before if piece.kind != "label"]
+    start = len(lines)
+    while start and _is_plain_line(lines[start - 1]):
+        start -= 1
+    is_led = 0 < start < len(lines) and lines[start - 1].kind == "text" and lines[start - 1].frame.weight
+    if is_led and postal.may_be_address([piece.text for piece in lines[start:]]):
+        for piece in lines[start:]:
+            piece.kind = "address"
+
+
+def _is_plain_line(piece: Piece) -> bool:
+    reading = piece.reading
+    is_other = piece.frame.weight or piece.label or reading.generic or reading.has_role or reading.is_legal
+    is_code = len(piece.text) < 9 and piece.text.isdecimal()
+    return ((piece.kind == "text" and reading.shape > 0.55) or is_code or piece.field == "place") and not is_other
 
 
 def _is_marked(piece: Piece, postal: Postal) -> bool:
@@ -80,7 +124,8 @@ def _completes(before: Piece, piece: Piece, after: Piece, splitter: Splitter) ->
     postal = splitter.postal
     lacks_town = before.kind == "address" and before.field != "place" and not postal.has_postcode(before.text)
     lacks_street = after.kind == "address" and not postal.has_street(after.text)
-    is_between = lacks_street and piece.continues_block and after.continues_block
+    is_between = lacks_street and ((piece.continues_block and after.continues_block) or piece.line == after.line)
+    is_between |= after.kind == "address" and piece.continues_block and postal.has_street(piece.text)
     if lacks_town and (is_between or postal.may_be_town(piece.text)):
         return True
     is_plain = piece.frame.weight <= after.frame.weight and not splitter.wording.trades.occur_in(piece.text)

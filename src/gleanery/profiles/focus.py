@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from gleanery.profiles.layout import Layout
+from gleanery.profiles.members import is_related_heading
 from gleanery.profiles.pieces import firm_kinds
 from gleanery.profiles.records import Record
 from gleanery.profiles.stated import Stated
-from gleanery.profiles.subject import TEMPLATE, Subject, find_subject, is_related_heading
+from gleanery.profiles.subject import TEMPLATE, Subject, find_subject
 from gleanery.profiles.validation import FEW
 from gleanery.profiles.wording import key, tokens
 
@@ -22,6 +23,11 @@ def page_subject(
     if (others := _neighbours(records, layout)) and (subject := find_subject(layout, template, stated.names, others)):
         is_before = subject.position < others[0].name or layout.pieces[others[0].name].frame.zone == "aside"
         if subject.is_titled and is_before:
+            return subject
+    # Its staff or its reviewers, who have no contact data of their own.
+    if 0 < len(records) <= MOST_EQUAL and sum(_is_reachable(record, layout) for record in records) <= 1:
+        subject = find_subject(layout, template, stated.names, [])
+        if subject and subject.leads_title and subject.heads_address and not layout.is_about_staff:
             return subject
     are_offices = _are_offices(records, layout, template)
     subject = find_subject(layout, template, stated.names, [] if are_offices else records)
@@ -39,8 +45,12 @@ def page_subject(
     return subject if _outweighs(subject, is_stated, records, layout) else None
 
 
+def _is_reachable(record: Record, layout: Layout) -> bool:
+    return bool(firm_kinds(layout.pieces[record.start : record.end]))
+
+
 def _neighbours(records: Sequence[Record], layout: Layout) -> list[Record]:
-    """The records in a side column or under a heading like "Nearby", if at most one other is left."""
+    """The records in a side column or under a heading like "Nearby", if at most one other has contact data."""
     pieces = layout.pieces
     start = (
         next((at for at, piece in enumerate(pieces) if is_related_heading(piece, layout)), len(pieces))
@@ -48,7 +58,8 @@ def _neighbours(records: Sequence[Record], layout: Layout) -> list[Record]:
         else 0
     )
     others = [record for record in records if record.name >= start or pieces[record.name].frame.zone == "aside"]
-    if others and len(others) >= len(records) - 1:
+    main = [record for record in records if record.name < start and pieces[record.name].frame.zone != "aside"]
+    if others and sum(_is_reachable(record, layout) for record in main) <= 1:
         return others
     # Or the page is named after the first record, and the others are not its branches.
     first, *rest = [tokens(pieces[record.name].text) for record in records[: MOST_EQUAL + 2]] or [()]
@@ -72,7 +83,8 @@ def _outweighs(subject: Subject, is_stated: bool, records: Sequence[Record], lay
     own = len(firm_kinds(piece for piece in subject.members if name.line <= piece.line < pieces[first.name].line))
     words = {word for word in tokens(name.text) if len(word) > 3 and word not in layout.wording.trades}
     names = [pieces[record.name] for record in records]
-    are_its_own = fmean(one.reading.is_person or tokens(one.text)[0] in words for one in names) > 0.5
+    has_staff = not name.reading.is_person
+    are_its_own = fmean(has_staff and (one.reading.is_person or tokens(one.text)[0] in words) for one in names) > 0.5
     are_poorer = fmean(len(firm_kinds(pieces[record.start : record.end])) for record in records) < own - 0.5
     return own > 1 and len(records) <= (
         MOST_OWN if are_its_own else MOST_POORER if are_poorer or is_stated else MOST_EQUAL

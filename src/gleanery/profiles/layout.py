@@ -7,14 +7,16 @@ from itertools import pairwise
 from urllib.parse import unquote
 
 from gleanery.profiles import phones
-from gleanery.profiles.context import settle_addresses, settle_line
+from gleanery.profiles.context import settle_addresses, settle_line, settle_pins
 from gleanery.profiles.grids import Grids, read_downwards
+from gleanery.profiles.icons import MAX_LINE, pictured_fields
 from gleanery.profiles.markup import LINKED, Frame, Frames, meeting
 from gleanery.profiles.pieces import CONTACTS, PHONE_FIELDS, Part, Piece
 from gleanery.profiles.region import infer_region
 from gleanery.profiles.runs import runs
 from gleanery.profiles.site import Site
 from gleanery.profiles.splitting import EMAIL, Splitter
+from gleanery.profiles.wording import key
 from gleanery.profiles.zones import mark_zones
 from gleanery.web import Document, Element, Link
 
@@ -33,7 +35,8 @@ class Layout:
         self.frames.measure()
         self._grids = Grids(self.frames, document, self.wording)
         self.frames.inherit()
-        mark_zones(self.frames, document)
+        mark_zones(self.frames, document, links)
+        self._pictured = pictured_fields(document)
         self.pieces: list[Piece] = []
         self._label: Piece | None = None  # one that waits for its value
         rows = (row for block in document.blocks for row in range(len(block.lines)))
@@ -47,6 +50,7 @@ class Layout:
         self._settle_labels()
         self._measure_gaps()
         settle_addresses(self.pieces, splitter, self.region)
+        settle_pins(self.pieces, self._pictured)
         read_downwards(self.pieces)
 
     @cached_property
@@ -57,6 +61,11 @@ class Layout:
     def heading(self) -> str:
         """The main heading, or else the title."""
         return next((piece.text for piece in self.pieces if piece.frame.heading == 1), self.document.title[:300])
+
+    @cached_property
+    def has_topic(self) -> bool:
+        """Whether a main heading says more than "Contact" or "Staff"."""
+        return any(piece.frame.heading == 1 and not piece.reading.generic for piece in self.pieces)
 
     @cached_property
     def is_about_staff(self) -> bool:
@@ -83,6 +92,8 @@ class Layout:
                 continue
             has_colon = place < len(stretches) and stretches[place][0][0] in ":："
             label, field = self._announced(frame, number)
+            if self._pictured and not field and len(text) < MAX_LINE and self._pictured.get(key(text)) == "phone":
+                field = "phone"
             for part in self._parts(text + ":" * has_colon, frame, field):
                 piece, row = self._add(part, frame, number, row), -1
                 if piece.is_label:

@@ -11,9 +11,12 @@ MAX_NAME, MAX_WORDS = 140, 16
 EDGES = " ,;:|·•*>»›<«-–—/\\"
 _RANK = re.compile(r"^(?:#?\d{1,4}[.)] ?(?=\D)|#\d{1,4} )")
 _BRACKETS = re.compile(r"\([^()]*\)")
-_NEVER = re.compile(r"[?©@{}]|[$€£] ?\d|\d(?: ?[€%]|:\d\d| ?[ap]\.?m\b|[./-]\d\d?[./-]\d\d)|://")
+_NEVER = re.compile(
+    r"[?©@{}]|[$€£] ?\d|\d(?: ?[€%]|:\d\d|h(?:\d\d)?\b(?= ?[à–-])| ?[ap]\.?m\b|[./-]\d\d?[./-]\d\d)|://"
+)
 _INITIAL_OR_INVERTED = re.compile(r"(?:^| )[A-Z]\. ?[A-Z]|^\S+, [^\W\d][a-zà-ÿ]+(?: [A-Z]\.?)?$")
 _BUSINESS = frozenset({"organisations", "trades"})
+_LOWER = frozenset({"particles", "honorifics"})  # may be in lower case within a name
 _COMMON = frozenset({"roles", "sections", "directories", "labels"})
 
 Classes = list[frozenset[str]]  # for each word, the lists that have it
@@ -82,7 +85,7 @@ class Names:
         if not text.isascii() and UNSPACED.search(text):
             return 0.0 if len(text) > 60 or "。" in text else 1.0
         words = [word for word in text.split() if word[0].isalpha()]
-        lower = sum(word.islower() and key(word) not in self._wording.particles for word in words)
+        lower = sum(word.islower() and self._wording.classes(key(word)).isdisjoint(_LOWER) for word in words)
         if not words:
             return 0.6
         is_sentence = text[-1] in ".!…" and not may_end_in_stop and words[-1].islower() and len(words[-1]) > 4
@@ -100,7 +103,8 @@ def _person(text: str, classes: Classes) -> float:
     excused = ("given_names", "surnames") if has_given and len(own) <= 3 else ("given_names",)
     if not own or any(one & _BUSINESS and one.isdisjoint(excused) for one in own):
         return 0.0
-    if ("honorifics" in classes[0] and "particles" not in classes[1]) or ("degrees" in classes[-1] and len(own) > 1):
+    is_titled = "honorifics" in classes[0] and ("particles" not in classes[1] or _INITIAL_OR_INVERTED.search(text))
+    if is_titled or ("degrees" in classes[-1] and len(own) > 1):
         return 1.0
     if has_given and "particles" not in classes[0]:
         return 0.8 if len(own) <= 4 else 0.4

@@ -19,7 +19,7 @@ _NOT_DIGIT = re.compile(r"\D")
 _OTHER_NUMBER = re.compile(
     r"\d\d?[./-] ?\d\d?[./-] ?(?:19|20)?\d\d(?![\d./-])(?! \d\d\b)|(?:19|20)\d\d[./-]\d\d?[./-]\d\d?\b"  # dates
     r"|(?:1[89]|20)\d\d ?[-–/] ?(?:19|20)?\d\d$|\d\d?\.\d\d ?[-–] ?\d\d?\.\d\d"  # years, hours
-    r"|\d{5}-\d{4}$|[1-9]\d{0,2}(?:\.\d{1,3}){3}(?:/\d+)?$"  # ZIP code, IP address
+    r"|\d{5}-\d{4}$|\d{3,5}-00\d{3}$|[1-9]\d{0,2}(?:\.\d{1,3}){3}(?:/\d+)?$"  # ZIP code, IP address
     r"|\d+\.\d+$|\d{1,3}(?:\.\d{3}){2}$|[1-9]\d{0,2}000-\d{4,6}$"  # amounts, ranges
 )
 # These forms are numbers even if no numbering plan has them any more.
@@ -27,6 +27,7 @@ _TYPICAL = re.compile(
     r"\(?\+.{8,}|(?:1[ .-])?(?:\(\d{3}\) ?-?|\d{3}[ ./–-])\d{3}[ .–-]\d{4}"
     r"|\(0\d{1,4}\)[\d -]{6,11}|\(\d{2,4}\) ?\d{3,5}[ -]\d{4}|0[1-9]\d{0,3}[ /-]+\d[\d -]{5,10}"
 )
+_NORTH_AMERICAN = re.compile(r"\(?([2-9]\d\d)\)?[ .-]?(\d{3})[ .-]?(\d{4})", re.ASCII)
 _LOCAL = re.compile(r"[2-9]\d\d-\d{4}")
 
 
@@ -43,7 +44,7 @@ def digits(text: str) -> str:
 def parse(printed: str, region: str | None) -> Number | None:
     """None unless the number is valid."""
     try:
-        number = phonenumbers.parse(printed.lstrip("("), region)
+        number = _plain_number(printed, region) or phonenumbers.parse(printed.lstrip("("), region)
     except phonenumbers.NumberParseException:
         return None
     if (kind := phonenumbers.number_type(number)) == PhoneNumberType.UNKNOWN:
@@ -51,6 +52,12 @@ def parse(printed: str, region: str | None) -> Number | None:
     return Number(
         phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164), kind == PhoneNumberType.MOBILE
     )
+
+
+def _plain_number(printed: str, region: str | None) -> phonenumbers.PhoneNumber | None:
+    """The usual North American form, which needs none of the parser's slow guesses."""
+    found = _NORTH_AMERICAN.fullmatch(printed) if region in ("US", "CA") else None
+    return phonenumbers.PhoneNumber(1, int("".join(found.groups()))) if found else None
 
 
 def is_complete(printed: str, region: str | None) -> bool:
@@ -95,7 +102,7 @@ def _numbers(run: str, region: str | None, is_announced: bool, is_alone: bool) -
         is_likely = is_announced or bool(
             (count >= 9 and _TYPICAL.fullmatch(run)) or (is_alone and _LOCAL.fullmatch(run))
         )
-    is_divisible = count > 11 and not (is_likely and "+" in run[:2])
+    is_divisible = (count > 11 or " – " in run or " - " in run) and not (is_likely and "+" in run[:2])
     return list(_valid_stretches(run, region) if is_divisible else ()) or [(0, len(run))] * is_likely
 
 

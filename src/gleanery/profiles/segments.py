@@ -13,6 +13,7 @@ SEPARATOR = re.compile(r", | [-–—|·•] |; |(?<=\w\w\w\w)\. |\.{3,}")
 PROSE_WORDS = 5  # in lower case
 _ATTACHED = re.compile(r" [-–—|·] |, | \((?=[^()]+\)$)")
 _DOMAIN = re.compile(r"(?:[a-z0-9-]{2,63}\.){1,3}(?:com|org|net|info|biz|gov|edu|[a-z]{2})(?:/\S*)?")
+_INNER_LABEL = re.compile(r",? (\w{3,12}):(?= )")  # as in "1 Mill Road City: Sampleton"
 _STREET_END = re.compile(r"(?<=\w{4})\.(?: |$)| (?=[a-z]+ [a-z]+ [a-z]+)")
 
 
@@ -34,6 +35,7 @@ class Segmenter:
             yield Part(text, "website", label, field)
         elif field in ("address", "place") and self._may_be_address(text):
             is_full = start is not None or (field == "address" and self._is_more_than_a_town(text))
+            text = _INNER_LABEL.sub(lambda found: "," if self._wording.label(found[1]) == "place" else found[0], text)
             yield Part(text, "address", label, "address" if is_full else "place")
         elif field == "name" and self._read(text).shape:
             yield Part(text, "text", label, field)
@@ -44,7 +46,15 @@ class Segmenter:
             yield Part(_STREET_END.split(text[start:])[0], "address", in_prose=True)
         else:
             yield from self._plain(self._separated(text[:cut]), label, field)
-            yield Part(text[cut:], "address", label, field)
+            yield Part(self._without_button(text[cut:]), "address", label, field)
+
+    def _without_button(self, address: str) -> str:
+        """A link like "View map" may run on after the town."""
+        for count in (3, 2):
+            rest, *last = address.rsplit(" ", count)
+            if key("".join(last)) in self._wording.actions and self._postal.has_postcode(rest):
+                return rest.rstrip(EDGES)
+        return address
 
     def _plain(self, segments: list[str], label: str, field: str) -> Iterator[Part]:
         for text in segments:
@@ -57,7 +67,7 @@ class Segmenter:
         return len(text) < MAX_ADDRESS and key(text) not in self._wording.actions and not self.is_prose(text)
 
     def _is_more_than_a_town(self, text: str) -> bool:
-        has_parts = "," in text and not self._postal.is_town(text)
+        has_parts = text.count(",") > self._postal.is_town(text)
         return has_parts or any(map(str.isdigit, text)) or bool(UNSPACED.search(text)) or self._postal.has_street(text)
 
     def _is_mentioned(self, text: str, cut: int, start: int) -> bool:
@@ -70,6 +80,14 @@ class Segmenter:
         begins = [0, *(found.end() for found in SEPARATOR.finditer(text, 0, start))]
         cut = begins.pop()
         if text[start].isdigit() and len(text[cut:start].split()) > 1 and self._read(text[cut:start]).business:
+            return start
+        lead = text[cut:start].split()
+        if (
+            text[start].isdigit()
+            and len(lead) > 1
+            and lead[-1] in self._wording.particles
+            and self._postal.has_postcode(text)
+        ):
             return start
         for begin in reversed(begins[-2:]):
             segment = text[begin:cut].strip(EDGES)
