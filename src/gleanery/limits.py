@@ -9,5 +9,7 @@ EVALUATION_CASES = 1000
 MAX_VERSIONS = 1000  # of one text
 MAX_ALIGNED_CHARACTERS = 20_000_000
 MIN_RELEVANCE = 0.5  # of a skill in a job offer
+DIRECTORY_PAGES = 100  # that are followed from one input
+DIRECTORY_HITS = 10
 SITE_SECONDS = 30.0
 SONG_SECONDS = 30.0

@@ -150,8 +150,9 @@ def evaluate(
     """Compare results with corrected ones. A neighbouring level or a broader concept earns half."""
     from dataclasses import asdict, replace
 
-    from gleanery.jobs import JobExtractor
+    from gleanery.jobs import Advert, JobExtractor
     from gleanery.jobs.evaluation import Record, compare, read_records
+    from gleanery.web import Page
 
     truth, extractor = (
         read_records(corrected),
@@ -161,7 +162,11 @@ def evaluate(
         raise InputError(f"{corrected} has no records")
     found: list[Record] = read_records(results) if results else []
     names = [] if results else [str(record["id"]) for record in truth]
-    for name, offer in zip(names, extractor.extract_many(names), strict=False):
+    adverts = (
+        Advert(name, Page(name, html=html)) if isinstance(html := record.get("html"), str) else name
+        for name, record in zip(names, truth, strict=False)
+    )
+    for name, offer in zip(names, extractor.extract_many(adverts), strict=False):
         if offer.error:
             raise InputError(f"{offer.error}; give the results as a second file")
         found.append(asdict(replace(offer, id=name)))

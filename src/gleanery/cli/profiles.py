@@ -9,6 +9,7 @@ import typer
 from gleanery.cli import options
 from gleanery.cli.output import Complaints, Format, FormatOption, report_saved, write_field, write_json, write_line
 from gleanery.errors import InputError
+from gleanery.limits import DIRECTORY_HITS, DIRECTORY_PAGES
 
 if TYPE_CHECKING:
     from gleanery.profiles import Profile, ProfileAnswer
@@ -26,9 +27,13 @@ def profiles(
     ] = None,
     column: Annotated[str | None, typer.Option(metavar="NAME", help="The table's column with the pages.")] = None,
     search: Annotated[str | None, typer.Option(metavar="WORDS", help="Read the pages that an engine finds.")] = None,
-    hits: Annotated[int, typer.Option(min=1, max=100, metavar="N", help="Pages to take from the search.")] = 10,
+    hits: Annotated[
+        int, typer.Option(min=1, max=100, metavar="N", help="Pages to take from the search.")
+    ] = DIRECTORY_HITS,
     follow: Annotated[bool, typer.Option("--follow", help="Read the whole directory, with detail pages.")] = False,
-    max_pages: Annotated[int, typer.Option(min=1, metavar="N", help="The most to follow from each input.")] = 100,
+    max_pages: Annotated[
+        int, typer.Option(min=1, metavar="N", help="The most to follow from each input.")
+    ] = DIRECTORY_PAGES,
     merge: Annotated[bool, typer.Option("--merge", help="Give each business once, from all pages.")] = False,
     region: Annotated[
         str | None, typer.Option(metavar="CODE", help="The country of the numbers, such as AT. Default: inferred.")

@@ -26,7 +26,7 @@ def serve(
     allow_private: options.AllowPrivateOption = False,
     max_requests: options.MaxRequestsOption = None,
 ) -> None:
-    """Offer every task over HTTP, and each named thesaurus to OpenRefine."""
+    """Offer every task in a web app and over HTTP, and each named thesaurus to OpenRefine."""
     import re
     import socket
 

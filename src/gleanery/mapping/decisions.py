@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import astuple, dataclass, replace
 from datetime import UTC, datetime
 from os import PathLike
@@ -11,6 +11,7 @@ from typing import Literal
 import orjson
 
 from gleanery import settings
+from gleanery.database import transaction
 from gleanery.errors import SettingsError, ThesaurusError
 from gleanery.text.words import label_key, tidy
 from gleanery.thesaurus import Concept, Thesaurus
@@ -28,7 +29,6 @@ _SCHEMA = (
         term TEXT, relation TEXT, iri TEXT, context TEXT, label TEXT, time TEXT
     )""",
     "CREATE INDEX decisions_by_key ON decisions (thesaurus, lang, key)",
-    f"PRAGMA user_version = {FORMAT}",
 )
 _FIELDS = "term, relation, iri, context, label, time"
 
@@ -177,18 +177,5 @@ class Decisions:
             connection.executemany("INSERT OR IGNORE INTO ids VALUES (?, ?, ?)", ids)
         return self._id
 
-    @contextmanager
-    def _open(self, write: bool = False) -> Iterator[sqlite3.Connection]:
-        try:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            with closing(sqlite3.connect(self._path, timeout=60, isolation_level=None)) as connection, connection:
-                is_new = connection.execute("PRAGMA user_version").fetchone() == (0,)
-                connection.execute("BEGIN IMMEDIATE" if write or is_new else "BEGIN")
-                (version,) = connection.execute("PRAGMA user_version").fetchone()
-                if version > FORMAT:
-                    raise SettingsError(f"{self._path} is from a newer Gleanery; upgrade to use it")
-                for statement in _SCHEMA if version == 0 else ():
-                    connection.execute(statement)
-                yield connection
-        except (sqlite3.Error, OSError) as error:
-            raise SettingsError(f"the decisions in {self._path} cannot be used: {error}") from None
+    def _open(self, write: bool = False) -> AbstractContextManager[sqlite3.Connection]:
+        return transaction(self._path, "decisions", FORMAT, _SCHEMA, write=write)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
 
 from gleanery.errors import InputError, SearchError, SettingsError
-from gleanery.limits import MAX_TERM
+from gleanery.limits import DIRECTORY_HITS, DIRECTORY_PAGES, MAX_TERM
 from gleanery.mapping import Mapper
 from gleanery.parallel import chunks
 from gleanery.profiles.answer import CategoryConcept, Profile, ProfileAnswer, kind_of
@@ -24,8 +24,6 @@ from gleanery.thesaurus import Thesaurus
 from gleanery.web import Fetcher, template_weights
 from gleanery.web.given import Given, Source, open_sources, parsed
 
-MAX_PAGES = 100
-HITS = 10
 PAGES_AT_ONCE = 24  # they show each other's template
 _CATEGORIES = re.compile(r" ?[,;|] ?| / ")
 
@@ -44,7 +42,7 @@ class ProfileExtractor:
         region: str | None = None,
         thesaurus: Mapper | Thesaurus | str | PathLike[str] | None = None,
         follow: bool = False,
-        max_pages: int = MAX_PAGES,
+        max_pages: int = DIRECTORY_PAGES,
         explain: bool = False,
         fetcher: Fetcher | None = None,
     ) -> None:
@@ -71,7 +69,7 @@ class ProfileExtractor:
         return self._answers(given, True)
 
     def search(
-        self, text: str, engine: Searcher | Engines | None = None, *, hits: int = HITS
+        self, text: str, engine: Searcher | Engines | None = None, *, hits: int = DIRECTORY_HITS
     ) -> Iterator[ProfileAnswer]:
         """One answer for each page that a search engine finds. A search that fails gives one answer with `error`."""
         searcher = engine if isinstance(engine, Searcher) else Searcher(engine)

@@ -1,4 +1,4 @@
-"""The tasks over HTTP: a REST API, and reconciliation for OpenRefine. It needs the extra `server`."""
+"""The tasks over HTTP: a REST API, reconciliation for OpenRefine, and a web app. It needs the extra `server`."""
 
 from gleanery.server.app import create_app
 from gleanery.server.guard import Access

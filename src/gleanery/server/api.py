@@ -10,8 +10,10 @@ from gleanery.lyrics import Lyrics, LyricsFinder
 from gleanery.mapping import Answer, Term
 from gleanery.parallel import ordered_map
 from gleanery.profiles import ProfileAnswer, ProfileExtractor
+from gleanery.profiles.formats import profile_bytes
 from gleanery.search import Searcher
 from gleanery.server import requests
+from gleanery.server.lanes import download
 from gleanery.server.workbench import Bench, Workbench
 from gleanery.sites import SiteAnswer, SiteSummariser
 from gleanery.sites.summariser import default_engine
@@ -153,6 +155,14 @@ async def profiles(body: requests.ProfilesRequest, bench: Bench) -> Response:
         return [extractor.merge(answers)] if body.merge else answers
 
     return await bench.slow.answer(work)
+
+
+@router.post("/profiles/file", response_class=Response)
+async def profiles_file(body: requests.ProfilesFile, bench: Bench) -> Response:
+    """Profiles as a table, as XML or as vCards."""
+    return await bench.slow.answer(
+        lambda: download(f"profiles.{body.format}", profile_bytes(body.profiles, f".{body.format}"))
+    )
 
 
 def _open(bench: Workbench, pages: Sequence[requests.PageIn]) -> list[Given]:

@@ -6,10 +6,11 @@ from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
 
 from gleanery import __version__
 from gleanery.errors import GleaneryError, ModelError
-from gleanery.server import api, reconcile
+from gleanery.server import adverts, api, pages, reconcile, review
 from gleanery.server.guard import LOOPBACK_ORIGIN, Access, Guard
 from gleanery.server.workbench import Workbench
 from gleanery.text.words import tidy
@@ -18,7 +19,7 @@ _REFUSALS = {
     400: "The request cannot be used",
     401: "The token is missing or wrong",
     403: "The origin is not allowed",
-    404: "No thesaurus or concept has this name",
+    404: "No thesaurus, concept or advert has this name",
     413: "The body or the batch is too large",
     422: "A field is missing, or outside its limits",
     429: "Too many requests are waiting",
@@ -46,8 +47,9 @@ def create_app(workbench: Workbench | None = None, access: Access | None = None)
         title="Gleanery", version=__version__, docs_url=None, redoc_url=None, responses=dict(responses.items())
     )
     app.state.workbench = workbench or Workbench()
-    app.include_router(api.router)
-    app.include_router(reconcile.router)
+    for part in (api, review, adverts, reconcile, pages):
+        app.include_router(part.router)
+    app.mount("/static", StaticFiles(packages=[("gleanery.server", "static")]))
 
     @app.get("/health")
     async def health() -> Health:
@@ -68,7 +70,7 @@ def create_app(workbench: Workbench | None = None, access: Access | None = None)
         CORSMiddleware,
         allow_origins=access.origins,
         allow_origin_regex=LOOPBACK_ORIGIN,
-        allow_methods=("GET", "POST"),
+        allow_methods=("GET", "POST", "PUT", "DELETE"),
         allow_headers=("Authorization", "Content-Type"),
     )
     return app

@@ -1,6 +1,7 @@
 """Running a task off the event loop. Quick and slow ones have threads of their own, so none waits for the other."""
 
 from collections.abc import Callable
+from urllib.parse import quote
 
 import anyio
 import orjson
@@ -8,6 +9,11 @@ from fastapi import HTTPException, Response
 
 QUICK_THREADS, SLOW_THREADS = 4, 4
 MAX_WAITING = 128  # requests in each lane
+
+
+def download(name: str, data: bytes) -> Response:
+    disposition = f"attachment; filename*=UTF-8''{quote(name, safe='')}"
+    return Response(data, media_type="application/octet-stream", headers={"Content-Disposition": disposition})
 
 
 class Lane:

@@ -1,14 +1,17 @@
 """What clients send. Each limit is part of the OpenAPI description."""
 
-from typing import Annotated
+from base64 import b64decode
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from gleanery.errors import FetchError, InputError
 from gleanery.limits import MAX_LIMIT, MAX_PAGE_BYTES, MAX_TERM, MAX_VERSIONS, MIN_RELEVANCE
+from gleanery.profiles import Profile
 from gleanery.web import Fetcher, Page
 from gleanery.web.given import Given, parsed
 from gleanery.web.page import page_from_text
+from gleanery.web.sources import page_from_file
 
 MAX_TEXTS = 1000  # terms or sentences in one request
 MAX_PAGES = 100
@@ -26,20 +29,31 @@ class Body(BaseModel):
 
 
 class PageIn(Body):
-    """`content` is HTML, Markdown or text. Without it, `url` is fetched."""
+    """`content` is HTML, Markdown or text, and `base64` the bytes of a file. Without either, `url` is fetched."""
 
     url: Annotated[str, Field(max_length=4000, pattern=r"^(https?://.*)?$")] = ""
     content: Long | None = None
+    base64: Long | None = None
+    name: Annotated[str, Field(max_length=255, description="Of the file; its extension tells the format.")] = ""
 
     def open(self, fetcher: Fetcher, number: int) -> Given:
-        name = self.url or f"page {number}"
+        name = self.url or self.name or f"page {number}"
         try:
-            if self.content is None and not self.url:
-                raise InputError(f"{name} needs `content` or `url`")
-            page: Page = fetcher.fetch(self.url) if self.content is None else page_from_text(name, self.content)
+            return parsed(name, self._page(fetcher, name))
         except (FetchError, InputError) as error:
             return Given(name, error=str(error))
-        return parsed(name, page)
+
+    def _page(self, fetcher: Fetcher, name: str) -> Page:
+        if self.content is not None:
+            return page_from_text(name, self.content)
+        if self.base64 is not None:
+            try:
+                return page_from_file(name, self.name, b64decode(self.base64))
+            except ValueError:
+                raise InputError(f"{name}: `base64` cannot be decoded") from None
+        if not self.url:
+            raise InputError(f"{name} needs `content`, `base64` or `url`")
+        return fetcher.fetch(self.url)
 
 
 Pages = Annotated[list[PageIn], Field(min_length=1, max_length=MAX_PAGES)]
@@ -111,3 +125,8 @@ class ProfilesRequest(Body):
     max_pages: Annotated[int, Field(ge=1, le=MAX_FOLLOWED)] = 20
     merge: bool = False
     explain: bool = False
+
+
+class ProfilesFile(Body):
+    profiles: list[Profile]
+    format: Literal["csv", "xlsx", "xml", "vcf", "json"]

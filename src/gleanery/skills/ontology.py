@@ -7,7 +7,7 @@ from os import PathLike
 from gleanery.errors import ThesaurusError
 from gleanery.skills.finder import Finder
 from gleanery.skills.labels import load_labels
-from gleanery.skills.match import Match
+from gleanery.skills.match import OTHER, Match
 from gleanery.skills.unknown import guess_technologies
 from gleanery.skills.wording import Wording
 from gleanery.text.language import primary_language
@@ -27,7 +27,7 @@ class Ontology:
         if not self.thesauri:
             raise ThesaurusError("an ontology needs at least one thesaurus")
         self._wording = cache(Wording)
-        self._finder = cache(self._load_finder)
+        self._finder, self._kinds = cache(self._load_finder), cache(self._load_kinds)
 
     def find(self, text: str, lang: str = "en") -> list[Match]:
         """The labels in a text, from left to right. None overlaps another."""
@@ -44,6 +44,10 @@ class Ontology:
                 return concept
         raise KeyError(iri)
 
+    def kind(self, concept: Concept) -> tuple[str, str | None]:
+        """What a match of it would have as `kind` and `code`."""
+        return self._kinds("en").get(concept.iri, (OTHER, None))
+
     def ancestors(self, iri: str) -> list[Concept]:
         """All that is broader, each once, the nearest first."""
         found = [self.concept(iri)]
@@ -53,6 +57,10 @@ class Ontology:
             seen.update(new)
             found.extend(map(self.concept, new))
         return found[1:]
+
+    def _load_kinds(self, lang: str) -> dict[str, tuple[str, str | None]]:
+        labels = (load_labels(thesaurus, self._wording(lang)) for thesaurus in reversed(self.thesauri))
+        return {iri: (kind, code) for one in labels for iri, _, kind, code in one.concepts}
 
     def _load_finder(self, lang: str) -> Finder:
         wording = self._wording(lang)

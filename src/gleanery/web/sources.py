@@ -3,7 +3,7 @@
 import codecs
 from collections.abc import Callable, Iterator
 from os import PathLike
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import IO
 
 import orjson
@@ -76,22 +76,24 @@ def _read_stream(path: Path, stream: IO[bytes]) -> Pages:
     elif kind in (*JSON_LINES, ".json", ""):
         yield from _read_json_lines(stream, path)
     elif kind in EXTENSIONS:
-        yield _single_page(path, kind, files.read_limited(stream, path, MAX_PAGE_BYTES))
+        yield page_from_file(file_address(path), files.shown(path), files.read_limited(stream, path, MAX_PAGE_BYTES))
     else:
         raise InputError(f"{path}: this kind of file is not read; give HTML, Markdown, text, JSON Lines or WARC")
 
 
-def _single_page(path: Path, kind: str, body: bytes) -> Page:
+def page_from_file(url: str, name: str, body: bytes) -> Page:
+    """The name's extension tells text and Markdown from HTML."""
+    kind = files.extension(name)
     try:
-        if kind in HTML:
-            return page_from_html(file_address(path), body)
+        if kind not in (*MARKDOWN, *TEXT):
+            return page_from_html(url, body)
         text = files.decode(body, "it")
         if kind in MARKDOWN:
-            return page_from_markdown(file_address(path), text)
+            return page_from_markdown(url, text)
     except InputError as error:
-        raise InputError(f"{path}: {error}") from None
-    name = files.shown(Path(path.name))
-    return Page(file_address(path), name[: name.lower().rindex(kind)], "\n".join(text.splitlines()))
+        raise InputError(f"{name}: {error}") from None
+    base = PurePath(name).name
+    return Page(url, base[: base.lower().rindex(kind)], "\n".join(text.splitlines()))
 
 
 def _read_json_lines(stream: IO[bytes], path: Path) -> Pages:
