@@ -1,8 +1,7 @@
-"""Time mapping through the command and the library, beside fuzzy matching. Prints a Markdown table."""
+"""Time first use, tables, decisions, search and a large thesaurus through the command. Prints a Markdown table."""
 
 import argparse
 import random
-import sys
 import tempfile
 from pathlib import Path
 
@@ -11,11 +10,6 @@ from measuring import GLEANERY, measure, report
 from gleanery import Thesaurus
 from gleanery.files import read_text
 from gleanery.text import models
-
-LIBRARY = """
-import sys, gleanery
-for answer in gleanery.Mapper(sys.argv[1], lang=sys.argv[2]).map_many(open(sys.argv[3], encoding="utf-8")): pass
-"""
 
 
 def write_lines(path: Path, lines: list[str]) -> Path:
@@ -64,13 +58,7 @@ def main() -> None:
         report("First use, model conversion included", measure([*call, "carbon border tax"], home), "under 60 s")
         report("One term", measure([*call, "carbon border tax"], home, 7), "under 1 s")
         report("One exact label", measure([*call, labels[0]], home, 7))
-        peer = [sys.executable, Path(__file__).with_name("fuzzy_match.py"), write_lines(home / "labels.txt", labels)]
-        for count, repeats in ((100, 3), (1000, 1), (10_000, 1)):
-            batch = write_lines(home / f"{count}.txt", terms[:count])
-            library = [sys.executable, "-c", LIBRARY, options.thesaurus, options.lang, batch]
-            report(f"{count:,} terms, command", measure([*call, "--input", batch], home, repeats))
-            report(f"{count:,} terms, library", measure(library, home, repeats))
-            report(f"{count:,} terms, fuzzy match", measure([*peer, batch], home, repeats))
+        write_lines(home / "1000.txt", terms[:1000])
         table = write_lines(home / "terms.csv", ["no;keyword", *(f'{n:05};"{term}"' for n, term in enumerate(terms))])
         for name, aim in (("csv", "under 30 s"), ("xlsx", ""), ("sssom.tsv", ""), ("html", "")):
             to_file = [*call[:-2], "--input", table, "--output", home / f"out.{name}"]

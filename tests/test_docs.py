@@ -16,7 +16,7 @@ EXAMPLES = {
 
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_python_examples_run(name, capsys):
-    exec(EXAMPLES[name], {})
+    exec(EXAMPLES[name], {"__name__": "__main__"})
     assert capsys.readouterr().out.strip()
 
 

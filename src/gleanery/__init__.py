@@ -17,6 +17,7 @@ from gleanery.errors import (
 )
 
 if TYPE_CHECKING:
+    from gleanery.batch import Batch
     from gleanery.editing import (
         Change,
         Evaluation,
@@ -56,6 +57,7 @@ __all__ = [
     "Advert",
     "Aligner",
     "Answer",
+    "Batch",
     "Block",
     "BusyError",
     "Candidate",
@@ -134,6 +136,7 @@ __all__ = [
     "write_offers",
 ]
 _LAYERS = (
+    "batch",
     "web",
     "search",
     "thesaurus",

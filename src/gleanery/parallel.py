@@ -7,7 +7,6 @@ from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager
-from itertools import islice
 from typing import TypeVar
 
 from gleanery.errors import GleaneryError, SettingsError
@@ -21,9 +20,15 @@ def cores() -> int:
     return min(usable or 1, 8)
 
 
-def chunks(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
-    waiting = iter(items)
-    while chunk := list(islice(waiting, size)):
+def chunks(items: Iterable[Item], size: int, share: Callable[[Item], float] = lambda item: 0) -> Iterator[list[Item]]:
+    """Of up to `size` items. A chunk also ends when their shares add up to 1."""
+    chunk, filled = list[Item](), 0.0
+    for item in items:
+        chunk.append(item)
+        if (filled := filled + share(item)) >= 1 or len(chunk) == size:
+            yield chunk
+            chunk, filled = [], 0.0
+    if chunk:
         yield chunk
 
 

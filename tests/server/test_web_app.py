@@ -110,6 +110,9 @@ def test_annotations_are_edited_and_survive_a_restart(page, start, home, run):
     page.get_by_role("checkbox", name="technology").uncheck()
     assert "Python" not in highlighted(page) and group("Python").is_hidden()
     page.get_by_role("checkbox", name="technology").check()
+    page.get_by_label("Filter by concept").fill("pyth")
+    assert highlighted(page) == {"Python"} and group("SQL").is_hidden()
+    page.get_by_label("Filter by concept").fill("")
 
     group("SQL").get_by_label("Level").select_option("expert")
     group("Terraform").get_by_role("button", name="Delete").click()

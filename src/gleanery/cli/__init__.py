@@ -2,7 +2,6 @@
 
 import gc
 import io
-import logging
 import os
 import sys
 from typing import Annotated
@@ -32,6 +31,7 @@ from gleanery.cli import (
 )
 from gleanery.cli.output import complain
 from gleanery.errors import GleaneryError
+from gleanery.progress import log_to_stderr
 
 INTERRUPTED = 130
 
@@ -39,7 +39,6 @@ app = typer.Typer(
     name="gleanery",
     help="Map free terms to the concepts of a thesaurus, with evidence for every answer.",
     no_args_is_help=True,
-    add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
@@ -86,10 +85,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="gleanery.plain")
-    log = logging.getLogger("gleanery")
-    log.addHandler(logging.StreamHandler())
-    log.setLevel(logging.INFO)
-    log.propagate = False
+    log_to_stderr()
     gc.set_threshold(100_000)  # a run makes many small objects and few cycles
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
     try:

@@ -2,19 +2,21 @@
 
 from collections.abc import Iterator
 from enum import StrEnum
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from gleanery.cli import options
-from gleanery.cli.output import Complaints, Format, FormatOption, report_saved, write_json, write_line
+from gleanery.cli.batches import BatchOptions
+from gleanery.cli.groups import with_groups
+from gleanery.cli.output import Format, FormatOption, report_saved, write_json, write_line
 from gleanery.errors import InputError
 from gleanery.limits import MIN_RELEVANCE
 
 if TYPE_CHECKING:
-    from gleanery.jobs import Advert
+    from gleanery.jobs import Advert, Offer
     from gleanery.web import Fetcher
 
 ContextOption = Annotated[bool, typer.Option(help="Weigh skills by their block. Without, every match counts.")]
@@ -26,9 +28,10 @@ class Rows(StrEnum):
     COUNTS = "counts"
 
 
+@with_groups
 def job(
     sources: Annotated[
-        list[str] | None, typer.Argument(metavar="FILE_OR_URL", help="HTML, Markdown, text, folders or tables.")
+        list[str] | None, typer.Argument(metavar="FILE_OR_URL", help="HTML, Markdown, text, WARC, folders or tables.")
     ] = None,
     source: Annotated[
         str | None,
@@ -60,12 +63,14 @@ def job(
     delay: options.DelayOption = None,
     timeout: options.TimeoutOption = None,
     refresh: options.RefreshOption = False,
+    *,
+    batch_options: BatchOptions,
     output_format: FormatOption = Format.TEXT,
 ) -> None:
     """Turn job adverts into records, with skills, their level, and whether they are required."""
     from gleanery import files, saving, tables
     from gleanery.cli.inputs import read_inputs
-    from gleanery.cli.offers import write_offer, write_summary
+    from gleanery.cli.offers import Summary, write_offer
     from gleanery.jobs import JobExtractor, write_offers
     from gleanery.jobs.writing import FORMATS
     from gleanery.web import Fetcher
@@ -89,30 +94,38 @@ def job(
         min_relevance=min_relevance,
         deep=deep,
         propose=propose,
+        fetcher=fetcher,
     )
-    failures, offers = Complaints(), []
-    for offer in extractor.extract_many(adverts):
-        offers += [offer] if output else []
-        if output_format is Format.JSONL:
-            write_json(offer)
-        elif not output:
-            write_offer(offer, explain)
-        if offer.error:
-            failures.add(offer.error, "" if offer.id in offer.error else offer.id)
-    if output and failures.count < len(offers):  # a run in which nothing could be read must not replace earlier results
-        write_summary(offers)
-        report_saved(
-            output, write_offers(output, offers, rows=(rows or Rows.ADVERTS).value, ontology=extractor.ontology)
-        )
-    raise typer.Exit(int(failures.count > 0))
+    summary = Summary()
+
+    def shown(offers: "Iterator[Offer]") -> "Iterator[Offer]":
+        for offer in offers:
+            if output_format is Format.JSONL:
+                write_json(offer)
+            elif not output:
+                write_offer(offer, explain)
+            summary.add(offer)
+            yield offer
+
+    with batch_options.open(prints=output_format is Format.JSONL or not output) as batch:
+        offers, first = shown(extractor.extract_many(adverts, batch=batch)), []
+        for offer in offers:  # a run in which nothing could be read must not replace earlier results
+            first += [offer] if output else []
+            if output and not offer.error:
+                written = write_offers(
+                    output, chain(first, offers), rows=(rows or Rows.ADVERTS).value, ontology=extractor.ontology
+                )
+                summary.write()
+                report_saved(output, written)
+    raise typer.Exit(int(summary.failures.count > 0))
 
 
 def _adverts(
     sources: list[str], source: str | None, column: str | None, id_column: str | None, fetcher: "Fetcher"
-) -> "Iterator[Advert]":
+) -> "Iterator[Advert | str]":
     from gleanery import files
     from gleanery.cli.inputs import read_inputs, sort_sources
-    from gleanery.jobs.adverts import ROWS, Advert, from_sources, read_adverts
+    from gleanery.jobs.adverts import ROWS, Advert, read_adverts
     from gleanery.web.addresses import is_web_address
 
     def is_table(name: str) -> bool:
@@ -132,7 +145,7 @@ def _adverts(
                 if len(named) == 1:
                     raise
                 yield Advert(name, error=str(error))
-        yield from () if are_tables else from_sources(group, fetcher)
+        yield from () if are_tables else group
     if source and has_rows:
         yield from read_adverts(source, column=column, id_column=id_column, fetcher=fetcher)
 

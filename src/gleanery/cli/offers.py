@@ -1,9 +1,10 @@
 """A job offer in the terminal."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple
 
-from gleanery.cli.output import write_field, write_line
+from gleanery.cli.output import Complaints, write_field, write_line
 from gleanery.jobs import Offer, Skill, SpokenLanguage
 from gleanery.jobs.answer import NEEDS, Place, Salary
 from gleanery.progress import log
@@ -35,15 +36,26 @@ def write_offer(offer: Offer, explain: bool) -> None:
     write_line()
 
 
-def write_summary(offers: list[Offer]) -> None:
-    counts = {
-        "offers": sum(offer.is_offer for offer in offers),
-        "reposts among them": sum(offer.repost_of is not None for offer in offers),
-        "in a language without rules": sum(not offer.lang_supported for offer in offers),
-        "no offers": sum(not (offer.is_offer or offer.error) for offer in offers),
-        "failed": sum(bool(offer.error) for offer in offers),
-    }
-    log.info(f"Adverts: {len(offers):,}" + "".join(f", {name}: {count:,}" for name, count in counts.items() if count))
+class Summary:
+    def __init__(self) -> None:
+        self.failures, self._counts = Complaints(), Counter[str]()
+
+    def add(self, offer: Offer) -> None:
+        if offer.error:
+            self.failures.add(offer.error, "" if offer.id in offer.error else offer.id)
+        self._counts.update(
+            {
+                "Adverts": 1,
+                "offers": offer.is_offer,
+                "reposts among them": offer.repost_of is not None,
+                "in a language without rules": not offer.lang_supported,
+                "no offers": not (offer.is_offer or offer.error),
+                "failed": bool(offer.error),
+            }
+        )
+
+    def write(self) -> None:
+        log.info(", ".join(f"{name}: {count:,}" for name, count in self._counts.items() if count))
 
 
 def _facts(offer: Offer) -> Iterator[tuple[str, str, object]]:

@@ -6,7 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+import gleanery
 from gleanery.cli import options
+from gleanery.cli.batches import BatchOptions
+from gleanery.cli.groups import with_groups
 from gleanery.cli.output import Complaints, Format, FormatOption, report_saved, write_field, write_json, write_line
 from gleanery.errors import InputError
 from gleanery.limits import DIRECTORY_HITS, DIRECTORY_PAGES
@@ -18,9 +21,10 @@ if TYPE_CHECKING:
 SHOWN_GROUPS = 3
 
 
+@with_groups
 def profiles(
     sources: Annotated[
-        list[str] | None, typer.Argument(metavar="FILE_OR_URL", help="Pages, or folders of them.")
+        list[str] | None, typer.Argument(metavar="FILE_OR_URL", help="Pages, folders of them, or WARC files.")
     ] = None,
     source: Annotated[
         str | None, typer.Option("--input", "-i", metavar="FILE", help="One page a line, or a table; - is stdin.")
@@ -55,6 +59,8 @@ def profiles(
     timeout: options.TimeoutOption = None,
     max_requests: options.MaxRequestsOption = None,
     refresh: options.RefreshOption = False,
+    *,
+    batch_options: BatchOptions,
     output_format: FormatOption = Format.TEXT,
 ) -> None:
     """Turn member lists, yellow pages, branch lists and staff pages into records."""
@@ -62,7 +68,6 @@ def profiles(
 
     from gleanery import saving
     from gleanery.cli.inputs import clean, read_inputs, sort_sources
-    from gleanery.mapping import Mapper
     from gleanery.profiles import ProfileExtractor, save_profiles
     from gleanery.profiles.formats import FORMATS
     from gleanery.search import Searcher
@@ -77,30 +82,31 @@ def profiles(
         saving.check_writable(output, [path for path in (*paths, source and Path(source)) if path and path.is_file()])
     extractor = ProfileExtractor(
         region=region,
-        thesaurus=Mapper(thesaurus, lang=lang, engine="none") if thesaurus else None,
+        thesaurus=gleanery.Mapper(thesaurus, lang=lang, engine="none") if thesaurus else None,
         follow=follow,
         max_pages=max_pages,
         explain=explain,
         fetcher=Fetcher(offline=offline, allow_private=allow_private, delay=delay, timeout=timeout, refresh=refresh),
     )
-    answers = extractor.extract_many(inputs)
-    if search is not None:
-        searcher = Searcher(engine, index=index, offline=offline, max_requests=max_requests, refresh=refresh)
-        if not searcher.engines:
-            raise InputError("--search needs an engine; give --engine or --index, or run `gleanery setup`")
-        answers = chain(answers, extractor.search(clean(search), searcher, hits=hits))
-    failures, found = Complaints(), []
-    for answer in [extractor.merge(answers)] if merge else answers:
-        found += answer.profiles if output else []
-        if output_format is Format.JSONL:
-            write_json(answer)
-        else:
-            _write_answer(answer, brief=bool(output), is_followed=follow)
-        if answer.error:
-            failures.add(answer.error)
-    # A run in which nothing could be read must not replace earlier results.
-    if output and (found or not failures.count):
-        report_saved(output, save_profiles(found, output))
+    with batch_options.open() as batch:
+        answers = extractor.extract_many(inputs, batch=batch)
+        if search is not None:
+            searcher = Searcher(engine, index=index, offline=offline, max_requests=max_requests, refresh=refresh)
+            if not searcher.engines:
+                raise InputError("--search needs an engine; give --engine or --index, or run `gleanery setup`")
+            answers = chain(answers, extractor.search(clean(search), searcher, hits=hits, batch=batch))
+        failures, found = Complaints(), []
+        for answer in [extractor.merge(answers)] if merge else answers:
+            found += answer.profiles if output else []
+            if output_format is Format.JSONL:
+                write_json(answer)
+            else:
+                _write_answer(answer, brief=bool(output), is_followed=follow)
+            if answer.error:
+                failures.add(answer.error)
+        # A run in which nothing could be read must not replace earlier results.
+        if output and (found or not failures.count):
+            report_saved(output, save_profiles(found, output))
     raise typer.Exit(int(failures.count > 0))
 
 

@@ -1,15 +1,18 @@
 """The job extractor's public face."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain, groupby
 from os import PathLike, fspath
 
+from gleanery import watchdog
+from gleanery.batch import Batch, Work
 from gleanery.errors import InputError, SettingsError
-from gleanery.jobs.adverts import Advert, from_sources
+from gleanery.jobs.adverts import Advert
 from gleanery.jobs.answer import Offer
 from gleanery.jobs.linking import Linker
 from gleanery.jobs.reading import AdvertReader, Draft
-from gleanery.jobs.reposts import Reposts
+from gleanery.jobs.reposts import Reposts, Sketch, sketch
 from gleanery.jobs.wording import shared_wording
 from gleanery.limits import MIN_RELEVANCE
 from gleanery.parallel import chunks
@@ -19,7 +22,7 @@ from gleanery.thesaurus import Thesaurus
 from gleanery.thesaurus.registry import BUNDLED
 from gleanery.web import Fetcher, template_weights
 from gleanery.web.addresses import is_web_address
-from gleanery.web.given import Source, parsed
+from gleanery.web.given import Source, memory_share, parsed, read_sources
 
 AT_ONCE = 100  # adverts, among which each finds the other pages of its site
 
@@ -55,37 +58,58 @@ class JobExtractor:
         opened = occupations if isinstance(occupations, Thesaurus) or occupations is None else Thesaurus(occupations)
         self._reader = AdvertReader(self.ontology, wording, primary_language(lang) or None, context)
         self._linker = Linker(self.ontology, opened, wording, fspath(model) if model else None)
+        self._occupations = opened
+        self._rebuild = partial(
+            JobExtractor,
+            self.ontology.thesauri,
+            occupations=opened,
+            lang=lang,
+            model=model,
+            context=context,
+            min_relevance=min_relevance,
+            deep=deep,
+            propose=propose,
+        )
 
     def extract(self, advert: Advert | Source) -> Offer:
         """A file, an address, a page or an `Advert`. A failure is in the offer's `error`."""
         return next(self.extract_many([advert]), Offer(str(advert), error="it holds no page"))
 
-    def extract_many(self, adverts: Iterable[Advert | Source]) -> Iterator[Offer]:
+    def extract_many(self, adverts: Iterable[Advert | Source], *, batch: Batch | None = None) -> Iterator[Offer]:
         """One offer a page, in order. Pages of one site that come together show each other's template."""
-        reposts = Reposts()
-        for chunk in chunks(self._opened(adverts), AT_ONCE):
-            drafts = self._draft(chunk)
-            if self._deep:
-                self._linker.tag(drafts)
-            for draft in drafts:
-                self._reader.finish(draft, self._min_relevance)
-            offers = [draft.offer for draft in drafts]
-            if self._propose:
-                self._linker.propose(offers)
-            self._linker.find_occupations(offers)
-            for offer, advert in zip(offers, chunk, strict=True):
-                offer.repost_of = reposts.original(offer) if offer.is_offer else None
-                url = advert.page.url if advert.page and is_web_address(advert.page.url) else None
-                for place in chain(offer.evidence, *(one.evidence for one in offer.demands)):
-                    place.url = url
-                yield offer
+        groups, reposts = chunks(self._opened(adverts), AT_ONCE, lambda one: memory_share(one.page)), Reposts()
+        work = Work("adverts", self, self._rebuild, JobExtractor._read, _failed, 2, JobExtractor._editions)
+        for offer, marks in batch.run(work, groups) if batch else chain.from_iterable(map(self._read, groups)):
+            offer.repost_of = reposts.original(offer.id, marks) if marks else None
+            yield offer
 
     def _opened(self, adverts: Iterable[Advert | Source]) -> Iterator[Advert]:
         for is_open, group in groupby(adverts, lambda advert: isinstance(advert, Advert)):
             if is_open:
                 yield from (advert for advert in group if isinstance(advert, Advert))
             else:
-                yield from from_sources((one for one in group if not isinstance(one, Advert)), self._fetcher)
+                given = read_sources((one for one in group if not isinstance(one, Advert)), self._fetcher)
+                yield from (Advert(one.source, one.page, one.error) for one in given)
+
+    def _editions(self) -> list[str]:
+        return [one.folder.name for one in (*self.ontology.thesauri, self._occupations) if one is not None]
+
+    def _read(self, adverts: list[Advert]) -> list[tuple[Offer, Sketch | None]]:
+        drafts = self._draft(adverts)
+        if self._deep:
+            self._linker.tag(drafts)
+        for draft in drafts:
+            self._reader.finish(draft, self._min_relevance)
+            watchdog.beat()
+        offers = [draft.offer for draft in drafts]
+        if self._propose:
+            self._linker.propose(offers)
+        self._linker.find_occupations(offers)
+        for offer, advert in zip(offers, adverts, strict=True):
+            url = advert.page.url if advert.page and is_web_address(advert.page.url) else None
+            for place in chain(offer.evidence, *(one.evidence for one in offer.demands)):
+                place.url = url
+        return [(offer, sketch(offer) if offer.is_offer else None) for offer in offers]
 
     def _draft(self, adverts: list[Advert]) -> list[Draft]:
         given = [parsed(one.id, one.page or InputError(one.error or "it has no text")) for one in adverts]
@@ -96,5 +120,10 @@ class JobExtractor:
             try:
                 drafts.append(self._reader.draft(offer, one.page.document, next(weights)) if one.page else Draft(offer))
             except InputError as error:
-                drafts.append(Draft(Offer(advert.id, columns=advert.columns, error=str(error))))
+                drafts.append(Draft(_failed(advert, str(error))[0]))
+            watchdog.beat()
         return drafts
+
+
+def _failed(advert: Advert, cause: str) -> tuple[Offer, Sketch | None]:
+    return Offer(advert.id, columns=advert.columns, error=cause), None

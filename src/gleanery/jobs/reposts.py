@@ -2,7 +2,7 @@
 
 import heapq
 import zlib
-from collections import defaultdict, deque
+from array import array
 
 from gleanery.jobs.answer import Offer
 from gleanery.jobs.blocks import OWN
@@ -14,23 +14,29 @@ PROBES = 4
 SAME = 0.7
 REMEMBERED = 20  # adverts for each hash, which keeps the search linear
 
+Sketch = tuple[str, list[int]]  # the words of the title, and the hashes from the smallest up
+
+
+def sketch(offer: Offer) -> Sketch:
+    parts = (offer.text[block.start : block.end] for block in offer.blocks if block.kind in (*OWN, "description"))
+    found = words(" ".join(parts) or offer.text)
+    hashes = {zlib.crc32(" ".join(found[start : start + 3]).encode()) for start in range(max(len(found) - 2, 1))}
+    return " ".join(words(GENDERS.sub("", offer.title or ""))), heapq.nsmallest(SKETCH, hashes)
+
 
 class Reposts:
     def __init__(self) -> None:
-        self._seen: dict[object, deque[tuple[str, frozenset[int]]]] = defaultdict(lambda: deque(maxlen=REMEMBERED))
+        self._seen: dict[int, list[tuple[str, array[int]]]] = {}
 
-    def original(self, offer: Offer) -> str | None:
-        """The id of the first such advert. One that is new is remembered."""
-        parts = (offer.text[block.start : block.end] for block in offer.blocks if block.kind in (*OWN, "description"))
-        found = words(" ".join(parts) or offer.text)
-        hashes = {zlib.crc32(" ".join(found[start : start + 3]).encode()) for start in range(max(len(found) - 2, 1))}
-        smallest = heapq.nsmallest(SKETCH, hashes)
-        title = tuple(words(GENDERS.sub("", offer.title or "")))
-        sketch, keys = frozenset(smallest), [(title, one) for one in smallest[:PROBES]]
-        for name, other in (entry for key in keys for entry in self._seen.get(key, ())):
-            both = heapq.nsmallest(SKETCH, sketch | other)
-            if sum(one in sketch and one in other for one in both) >= SAME * len(both):
-                return name
+    def original(self, name: str, marks: Sketch) -> str | None:
+        """The name of the first such advert. One that is new is remembered."""
+        title, smallest = marks
+        own, keys = set(smallest), [hash((title, one)) for one in smallest[:PROBES]]
+        for earlier, other in (entry for key in keys for entry in self._seen.get(key, ())):
+            shared, both = own.intersection(other), sorted(own.union(other))[:SKETCH]
+            if sum(one in shared for one in both) >= SAME * len(both):
+                return earlier
+        entry = (name, array("L", smallest))
         for key in keys:
-            self._seen[key].append((offer.id, sketch))
+            self._seen[key] = [*self._seen.get(key, ()), entry][-REMEMBERED:]
         return None

@@ -1,7 +1,7 @@
 """Offers as tables, as JobPosting JSON-LD, and as the page's text with its annotations in XML."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import astuple, fields
 from os import PathLike
 from pathlib import Path
@@ -25,7 +25,7 @@ Rows = Literal["adverts", "skills", "counts"]
 
 
 def write_offers(
-    path: str | PathLike[str], offers: Sequence[Offer], *, rows: Rows = "adverts", ontology: Ontology | None = None
+    path: str | PathLike[str], offers: Iterable[Offer], *, rows: Rows = "adverts", ontology: Ontology | None = None
 ) -> Path:
     """In the format that the name asks for. Counts need the extractor's `ontology`, unless that is the bundled one."""
     kind = saving.format_of(path := Path(path).expanduser(), FORMATS)
@@ -48,22 +48,19 @@ def write_offers(
     return saving.save(path, data)
 
 
-def _table(kind: str, offers: Sequence[Offer], rows: Rows) -> bytes:
-    kept = list(dict.fromkeys(title for offer in offers for title in offer.columns))
-    records = [
-        (offer, record)
-        for offer in offers
-        for record in (_skill_rows(offer) if rows == "skills" else [_advert_row(offer)])
-    ]
-    own = list(records[0][1]) if records else ["id"]
-    if all(offer.id in offer.columns.values() for offer in offers):  # its column is there already
-        own.remove("id")
+def _table(kind: str, offers: Iterable[Offer], rows: Rows) -> bytes:
+    """Only the cells of each offer stay in memory."""
+    own, records, has_id_column = ["id"], [], True
+    for offer in offers:
+        has_id_column &= offer.id in offer.columns.values()
+        for record in _skill_rows(offer) if rows == "skills" else [_advert_row(offer)]:
+            own = list(record)
+            records.append((offer.columns, list(map(_number, record.values()))))
+    first = int(has_id_column)  # the id comes first, unless its column is there already
+    kept = list(dict.fromkeys(title for columns, _ in records for title in columns))
     taken = {title.lower() for title in kept}
-    header = [*kept, *(f"{name} (found)" if name in taken else name for name in own)]
-    cells: Iterator[list[Cell]] = (
-        [*(offer.columns.get(title, "") for title in kept), *(_number(record[name]) for name in own)]
-        for offer, record in records
-    )
+    header = [*kept, *(f"{name} (found)" if name in taken else name for name in own[first:])]
+    cells = ([*(columns.get(title, "") for title in kept), *values[first:]] for columns, values in records)
     return tables.new_table(kind, header, cells)
 
 
@@ -175,7 +172,7 @@ def as_job_posting(offer: Offer) -> dict[str, Any]:
     return {"@context": "https://schema.org", **(posting or {})}
 
 
-def as_xml(offers: Sequence[Offer]) -> bytes:
+def as_xml(offers: Iterable[Offer]) -> bytes:
     """Each advert's text in its blocks, with an element around each value. One that overlaps another is left empty."""
     root = ElementTree.Element("offers")
     for offer in offers:

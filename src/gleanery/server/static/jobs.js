@@ -62,7 +62,10 @@ function annotate({ iri, label, kind, code }, { need = "required", level = null,
 }
 
 function changed(focused) {
-  if (focused) hidden.delete(kindOf(focused));
+  if (focused) {
+    hidden.delete(kindOf(focused));
+    $("#wanted").value = "";
+  }
   draw();
   (cards.get(focused)?.querySelector("input") ?? $("#filter input"))?.focus();
   store();
@@ -102,9 +105,11 @@ function point(one) {
 }
 
 function paint() {
-  const places = new Map([["fact", offer.evidence]]);
-  for (const one of annotations()) places.set(kindOf(one), [...(places.get(kindOf(one)) ?? []), ...one.evidence]);
-  for (const [one, element] of cards) element.hidden = hidden.has(kindOf(one));
+  const wanted = $("#wanted").value.trim().toLowerCase();
+  const isWanted = (one) => one.label.toLowerCase().includes(wanted);
+  const places = new Map([["fact", wanted ? [] : offer.evidence]]);
+  for (const one of annotations().filter(isWanted)) places.set(kindOf(one), [...(places.get(kindOf(one)) ?? []), ...one.evidence]);
+  for (const [one, element] of cards) element.hidden = hidden.has(kindOf(one)) || !isWanted(one);
   highlights?.paint(new Map([...places].filter(([kind]) => !hidden.has(kind))));
 }
 
@@ -202,6 +207,7 @@ onSubmit("#add", async ({ quote, concept }) => {
   await saving;
   return $("#status.error") ? Promise.reject(new Error($("#status").textContent)) : "Saved.";
 });
+$("#wanted").addEventListener("input", paint);
 $("#add").elements.concept.addEventListener("input", suggest);
 
 await attempt(listAdverts, "");
