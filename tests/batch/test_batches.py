@@ -121,3 +121,13 @@ def test_heavy_items_make_shorter_chunks():
 def test_bad_options(options):
     with pytest.raises(SettingsError):
         Batch(**options)
+
+
+def test_a_folder_of_lists(run, write, town):
+    write("lists/a.txt", "oaks\n")
+    write("lists/b.xlsx", b"PK\x03\x04 cut off")
+    write("lists/photo.png", b"\x89PNG")
+    folder = write("lists/more/c.csv", "nr;term\n1;shops\n").parents[1]
+    done = run("map", "-t", town, "-i", folder, *JSONL)
+    assert ([row["term"] for row in done.rows], done.status) == (["oaks", "shops"], 1)
+    assert "b.xlsx" in done.err and "photo" not in done.err

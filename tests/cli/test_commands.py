@@ -119,3 +119,9 @@ def test_settings_give_way_to_options(run, town, home, write):
     assert "Thesaurus town.ttl" in run("map", "oaks", "--engine", "none").err
     write("home/settings.toml", "thesarus = 'x'")
     assert "'thesarus' is no setting" in run("map", "oaks").err
+
+
+@pytest.mark.parametrize(("typed", "offered"), [("pro", "profiles"), ("job --wor", "--workers"), ("index st", "stats")])
+def test_shell_completion(run, typed, offered):
+    words = {"COMP_WORDS": f"gleanery {typed}", "COMP_CWORD": str(len(typed.split()))}
+    assert run(_GLEANERY_COMPLETE="complete_bash", **words).out.split() == [offered]

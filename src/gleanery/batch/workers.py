@@ -115,7 +115,7 @@ class Cluster:
 
         async def knock() -> None:
             secured = distributed.Security().get_connection_args("client")
-            await (await distributed.comm.connect(address, CONNECT_SECONDS, **secured)).close()
+            await (await distributed.comm.core.connect(address, CONNECT_SECONDS, **secured)).close()
 
         try:
             # A client that fails to connect holds up the exit, and prints a traceback. A notebook has its own loop.

@@ -29,7 +29,7 @@ from gleanery.cli import (
     skills,
     thesaurus,
 )
-from gleanery.cli.output import complain
+from gleanery.cli.output import complain, unread_lists
 from gleanery.errors import GleaneryError
 from gleanery.progress import log_to_stderr
 
@@ -96,6 +96,8 @@ def main() -> None:
         if leaving.code == INTERRUPTED:  # threads that wait for a server would hold up a normal exit
             sys.stdout.flush()
             os._exit(INTERRUPTED)
+        if not leaving.code and unread_lists.count:
+            sys.exit(1)
         raise
     except GleaneryError as error:
         complain(error)

@@ -41,7 +41,9 @@ class TermOptions:
     terms: Annotated[list[str] | None, typer.Argument(metavar="TERM", help="Quote a term of several words.")] = None
     source: Annotated[
         str | None,
-        typer.Option("--input", "-i", metavar="FILE", help="One term a line, or a CSV, TSV or xlsx table; - is stdin."),
+        typer.Option(
+            "--input", "-i", metavar="FILE", help="One term a line, a CSV, TSV or xlsx table, or a folder; - is stdin."
+        ),
     ] = None
     column: options.ColumnOption = None
     context_column: options.ContextColumnOption = None
@@ -57,7 +59,7 @@ class TermOptions:
     ] = None
 
     def read(self) -> "TermList":
-        from gleanery.cli.inputs import clean
+        from gleanery.cli.inputs import clean, read_list
         from gleanery.editing import TermList
         from gleanery.mapping import Term
 
@@ -70,7 +72,7 @@ class TermOptions:
             if not typed:
                 raise InputError('give a term, as in: gleanery map "carbon tax", or a file of terms with --input')
             return TermList.of(typed).split(self.split)
-        listed = TermList.read(self.source, column=self.column, context_column=self.context_column, sheet=self.sheet)
+        listed = read_list(self.source, column=self.column, context_column=self.context_column, sheet=self.sheet)
         return (TermList.of([*typed, *listed], listed.path) if typed else listed).split(self.split)
 
 

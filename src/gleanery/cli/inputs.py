@@ -5,11 +5,12 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gleanery.cli.output import Complaints
+from gleanery.cli.output import Complaints, unread_lists
 from gleanery.errors import InputError
 from gleanery.web.addresses import is_web_address, without_credentials
 
 if TYPE_CHECKING:
+    from gleanery.editing import TermList
     from gleanery.web import Fetcher, Page
 
 
@@ -24,9 +25,39 @@ def read_inputs(arguments: list[str] | None, source: str | None = None, column: 
         if column:
             raise InputError("--column needs --input")
         return inputs
+    return inputs + [term.text for term in read_list(source, column=column)]
+
+
+def read_page_names(arguments: list[str] | None, source: str | None, column: str | None = None) -> list[str]:
+    """A folder as --input holds the pages themselves."""
+    if source and _is_folder(source) and not column:
+        return read_inputs([*(arguments or ()), source])
+    return read_inputs(arguments, source, column)
+
+
+def read_list(source: str, **columns: str | None) -> "TermList":
+    """A list or a table, or all of those in a folder."""
+    from gleanery import files, tables
     from gleanery.editing import TermList
 
-    return inputs + [term.text for term in TermList.read(source, column=column)]
+    if not _is_folder(source):
+        return TermList.read(source, **columns)
+    lists = []
+    for path in files.list_files(folder := Path(source).expanduser()):
+        try:
+            if isinstance(path, InputError):
+                raise path
+            if files.extension(path.name) in (".txt", ".text", ".md", "", *tables.EXTENSIONS):
+                lists.append(TermList.read(path, **columns))
+        except InputError as error:
+            unread_lists.add(error)
+    if not lists:
+        raise InputError(f"{source} holds no text file or table that can be read")
+    return TermList.of((term for one in lists for term in one), folder)
+
+
+def _is_folder(source: str) -> bool:
+    return source != "-" and os.path.isdir(os.path.expanduser(source))  # noqa: PTH111, PTH112 (these never raise)
 
 
 def given_pages(sources: list[str], fetcher: "Fetcher", failures: Complaints) -> list["Page"]:

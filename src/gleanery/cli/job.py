@@ -124,7 +124,7 @@ def _adverts(
     sources: list[str], source: str | None, column: str | None, id_column: str | None, fetcher: "Fetcher"
 ) -> "Iterator[Advert | str]":
     from gleanery import files
-    from gleanery.cli.inputs import read_inputs, sort_sources
+    from gleanery.cli.inputs import read_page_names, sort_sources
     from gleanery.jobs.adverts import ROWS, Advert, read_adverts
     from gleanery.web.addresses import is_web_address
 
@@ -132,7 +132,7 @@ def _adverts(
         return files.extension(name) in ROWS and not is_web_address(name)
 
     has_rows = source is not None and bool(column or is_table(source))
-    named = sources + ([] if has_rows else read_inputs(None, source))
+    named = sources + ([] if has_rows else read_page_names(None, source))
     if named and not has_rows:
         sort_sources(named)
     if (column or id_column) and not (has_rows or any(map(is_table, named))):

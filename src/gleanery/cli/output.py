@@ -84,5 +84,8 @@ class Complaints:
             complain(f"{subject[:60]}: {cause}" if subject else cause, self._kind)
 
 
+unread_lists = Complaints()  # those of a folder cost only themselves, and make the exit status 1
+
+
 def _printable(text: str) -> str:
     return "".join(" " if unicodedata.category(c) == "Cc" else c for c in text)

@@ -67,13 +67,13 @@ def profiles(
     from itertools import chain
 
     from gleanery import saving
-    from gleanery.cli.inputs import clean, read_inputs, sort_sources
+    from gleanery.cli.inputs import clean, read_page_names, sort_sources
     from gleanery.profiles import ProfileExtractor, save_profiles
     from gleanery.profiles.formats import FORMATS
     from gleanery.search import Searcher
     from gleanery.web import Fetcher
 
-    inputs = [one.strip() for one in read_inputs(sources, source, column)]
+    inputs = [one.strip() for one in read_page_names(sources, source, column)]
     if not inputs and search is None:
         raise InputError('give a page, as in: gleanery profiles members.html, or --search "plumbers in Linz"')
     paths = sort_sources(inputs)[0] if inputs else []
