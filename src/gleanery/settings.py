@@ -14,6 +14,7 @@ from gleanery.files import decode, read_bytes, read_text, write_whole
 NAMES = (
     *("thesaurus", "engine", "index", "model", "patterns"),
     *("contact", "offline", "max_requests", "allow_private", "host_delay", "timeout", "token"),
+    *(f"opensearch_{part}" for part in ("url", "index", "user", "password", "ca_file", "shards")),
 )
 WEB_ENGINES = ("wikipedia", "searxng", "brave", "serper", "ddgs")
 ENGINE_SUFFIXES = ("url", "key", "cache", "per_minute")

@@ -17,6 +17,7 @@ _CHOICES = {
     "serper": "Google's results; needs a key and is paid",
     "ddgs": "the whole web by scraping; free and unreliable",
     "local": "your own pages, from `gleanery index add`",
+    "opensearch": "the same on a server of your own, beyond one machine",
     "none": "no search",
 }
 _TEST_PHRASE = "water"
@@ -46,6 +47,12 @@ def setup() -> None:
     if "searxng" in chosen:
         known = settings.setting("searxng_url")
         changes |= _ask("searxng_url", "Address of your SearXNG", hidden="@" in (known or ""))
+    if "opensearch" in chosen:
+        known = settings.setting("opensearch_url")
+        changes |= _ask("opensearch_url", "Address of your OpenSearch", hidden="@" in (known or ""))
+        changes |= _ask("opensearch_user", "Its user, if it asks for one", hidden=True, needed=False)
+        if "opensearch_user" in changes or settings.setting("opensearch_user"):
+            changes |= _ask("opensearch_password", "That user's password", hidden=True)
     for name in (name for name in chosen if name in ("brave", "serper")):
         changes |= _ask(f"{name}_key", f"Key for {name}", hidden=True)
     write_line("Sites see your contact with each request. Wikipedia allows 20 times as many with one.")
@@ -75,7 +82,7 @@ def engines(
 
     chosen = registry.checked(settings.setting("engine") or "")
     named = registry.checked(",".join(names or ()))
-    statuses = [_status(name, chosen) for name in named or registry.names()]
+    statuses = [_status(name, chosen, offline) for name in named or registry.names()]
 
     def is_wanted(status: _Status) -> bool:
         """No query goes to a service that the user has shown no interest in."""
@@ -104,21 +111,22 @@ def _known(text: str) -> list[str]:
         raise typer.BadParameter(str(error)) from None
 
 
-def _ask(name: str, question: str, hidden: bool) -> dict[str, str]:
+def _ask(name: str, question: str, hidden: bool, needed: bool = True) -> dict[str, str]:
     """An empty answer keeps the present value, which is not shown if it is a secret."""
     from gleanery import settings
 
     known = settings.setting(name)
     hint = " [Enter keeps the present one]" if known and hidden else f" [{known}]" if known else ""
-    answer = typer.prompt(question + hint, "" if known else None, hide_input=hidden, show_default=False).strip()
+    default = None if needed and not known else ""
+    answer = typer.prompt(question + hint, default, hide_input=hidden, show_default=False).strip()
     return {name: answer} if answer else {}
 
 
-def _status(name: str, chosen: list[str]) -> _Status:
+def _status(name: str, chosen: list[str], offline: bool = False) -> _Status:
     from gleanery.search.registry import open_engine
 
     try:
-        abilities = open_engine(name).abilities
+        abilities = open_engine(name, offline=offline).abilities
     except GleaneryError as error:
         return _Status(name, name in chosen, note=str(error))
     return _Status(name, name in chosen, ready=True, address=abilities.address, note=abilities.caveat)

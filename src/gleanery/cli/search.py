@@ -44,7 +44,7 @@ def search(
     query = Query(tuple(phrases), lang=lang, limit=limit, site=site, not_sites=tuple(not_sites), links_to=links_to)
     counts = [one.abilities.hit_counts for one in searcher.engines] == [True]
     if limit == 0 and (not counts or (searcher.metered and (site or not_sites or links_to))):
-        raise InputError("--limit 0 needs one engine that counts: local, or wikipedia for phrases alone")
+        raise InputError("--limit 0 needs one engine that counts: local, opensearch, or wikipedia for phrases alone")
     results, error = Results(()), None
     try:
         results = searcher.search(query)

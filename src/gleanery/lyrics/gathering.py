@@ -13,7 +13,7 @@ from gleanery.lyrics.song import Song
 from gleanery.lyrics.timing import timed_lines
 from gleanery.lyrics.versions import Found, voices
 from gleanery.parallel import in_turns, until
-from gleanery.search import Engine, LocalIndex, Query, Searcher
+from gleanery.search import Engine, Query, Searcher
 from gleanery.search.templates import from_template
 from gleanery.text.consensus import consensus
 from gleanery.web import Fetcher, Page
@@ -54,7 +54,6 @@ class Gatherer:
     def __init__(self, searcher: Searcher, fetcher: Fetcher, extractor: Extractor, templates: list[str], lrclib: bool):
         self._searcher, self._fetcher, self._extractor, self._templates = searcher, fetcher, extractor, templates
         self._lrclib = cache(partial(Lrclib, searcher)) if lrclib else None  # given pages do not need it
-        self._indexes = [engine for engine in searcher.engines if isinstance(engine, LocalIndex)]
 
     def read(self, page: Page, song: Song, voice: str | None = None) -> Found | Rejected:
         extract = self._extractor.extract(page, song)
@@ -130,8 +129,7 @@ class Gatherer:
 
     def _read_all(self, urls: list[str], song: Song, gathered: Gathered, deadline: float) -> None:
         def read(url: str) -> Found | Rejected:
-            stored = next(filter(None, (index.page(url) for index in self._indexes)), None)
-            return self.read(stored or self._fetcher.fetch(url), song)
+            return self.read(self._searcher.stored_page(url) or self._fetcher.fetch(url), song)
 
         gathered.seen.update(urls)
         outcomes = until(deadline, read, urls)

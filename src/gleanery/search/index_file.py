@@ -2,22 +2,16 @@
 
 import sqlite3
 import threading
-import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
 
-import orjson
-
 from gleanery.errors import InputError, SearchError
-from gleanery.web.addresses import is_web_address, site_key
-from gleanery.web.link_context import mentions
+from gleanery.search.entries import Entry, Linking, linking, unpack
+from gleanery.web.addresses import site_key
 from gleanery.web.page import Page
 
 FORMAT = 2
-MAX_ANCHOR = 300
-MAX_CONTEXTS = 10  # of one address on one page
 _TO_FORMAT_1 = (
     "CREATE TABLE pages (id INTEGER PRIMARY KEY, url TEXT UNIQUE, title TEXT, text TEXT, html BLOB)",
     """CREATE VIRTUAL TABLE words USING fts5 (
@@ -31,15 +25,7 @@ _TO_FORMAT_2 = (
     "CREATE INDEX links_by_page ON links (page)",
     "CREATE INDEX links_by_site ON links (site)",
 )
-
-
-@dataclass(frozen=True)
-class Linking:
-    """What is kept of a page so that its links can be read without parsing it again."""
-
-    lang: str = ""
-    lead: str = ""
-    rows: tuple[tuple[str, str, str, bytes | None], ...] = ()
+_DIGEST = "SELECT url, digest FROM pages JOIN places ON page = id WHERE url = ?"
 
 
 class IndexFile:
@@ -81,35 +67,38 @@ class IndexFile:
             connection.execute("BEGIN IMMEDIATE")
             yield connection
 
+    def digests(self, urls: Sequence[str]) -> dict[str, bytes]:
+        with self.reading() as connection:
+            return dict(row for url in urls for row in connection.execute(_DIGEST, [url]))
+
+    def write(self, entries: Sequence[Entry]) -> list[bool]:
+        with self.writing() as connection:
+            return [_write(connection, entry) for entry in entries]
+
     def _connect(self) -> sqlite3.Connection:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         return sqlite3.connect(self.path, timeout=60, isolation_level=None, check_same_thread=False)
 
 
-def pack(html: str | None) -> bytes | None:
-    return zlib.compress(html.encode("utf-8", "replace")) if html else None
+def delete_pages(connection: sqlite3.Connection, ids: list[int]) -> None:
+    for page in ids:
+        old = connection.execute("DELETE FROM pages WHERE id = ? RETURNING id, title, text", [page]).fetchall()
+        connection.executemany("INSERT INTO words (words, rowid, title, text) VALUES ('delete', ?, ?, ?)", old)
+        connection.execute("DELETE FROM places WHERE page = ?", [page])
+        connection.execute("DELETE FROM links WHERE page = ?", [page])
 
 
-def unpack(blob: bytes | None) -> str | None:
-    return zlib.decompress(blob).decode("utf-8") if blob else None
+def _write(connection: sqlite3.Connection, entry: Entry) -> bool:
+    old = [page for (page,) in connection.execute("SELECT id FROM pages WHERE url = ?", [entry.url])]
+    delete_pages(connection, old)
+    words = [entry.title, entry.text]
+    page = connection.execute("INSERT INTO pages VALUES (NULL, ?, ?, ?, ?)", [entry.url, *words, entry.html]).lastrowid
+    connection.execute("INSERT INTO words (rowid, title, text) VALUES (?, ?, ?)", [page, *words])
+    _place(connection, page, entry.url, entry.digest, entry.links)
+    return bool(old)
 
 
-def linking(page: Page) -> Linking:
-    """Each address that the page links to, once, with the first words that do and the text around them."""
-    if not page.html:
-        return Linking()
-    anchors: dict[str, str] = {}
-    for link in page.document.links:
-        if is_web_address(url := link.url.partition("#")[0]):
-            anchors[url] = anchors.get(url) or link.text[:MAX_ANCHOR]
-    # A relative link stays within its site, whose own words about itself are of no use.
-    found = list(mentions(page.document, lambda link: "//" in (link.element.attributes.get("href") or "")[:10]))
-    contexts = {one.target: orjson.dumps(list(map(tuple, one.contexts[:MAX_CONTEXTS]))) for one in found}
-    rows = tuple((url, site_key(url), text, contexts.get(url)) for url, text in anchors.items())
-    return Linking(page.document.lang, found[0].lead if found else "", rows)
-
-
-def place(connection: sqlite3.Connection, page: int | None, url: str, digest: bytes, links: Linking) -> None:
+def _place(connection: sqlite3.Connection, page: int | None, url: str, digest: bytes, links: Linking) -> None:
     connection.execute(
         "INSERT INTO places VALUES (?, ?, ?, ?, ?)", [page, site_key(url), digest, links.lang, links.lead]
     )
@@ -128,5 +117,5 @@ def _upgrade(connection: sqlite3.Connection) -> None:
         links = Linking()
         with suppress(InputError):  # a page past today's limits stays, without its links
             links = linking(Page(url, html=unpack(html)))
-        place(connection, page, url, b"", links)
+        _place(connection, page, url, b"", links)
     connection.execute(f"PRAGMA user_version = {FORMAT}")

@@ -1,22 +1,28 @@
-"""Writing pages to the local index, in short transactions so that a killed run keeps what it did."""
+"""Writing pages to an index, in short batches so that a killed run keeps what it did."""
 
-import hashlib
-import sqlite3
 import time
-import warnings
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Protocol
 
 from gleanery.errors import GleaneryError, InputError
-from gleanery.search.index_file import IndexFile, Linking, linking, pack, place
-from gleanery.text.words import CLOSE, OPEN
+from gleanery.search.entries import Entry, digest_of, prepare
 from gleanery.web.page import Page
 
-BATCH_CHARACTERS = 16 << 20
-LINK_CHARACTERS = 500  # about what a link takes with its context
-LXML_DEPTH = 200  # its parser drops what lies much deeper, as after hundreds of unclosed tags
+BATCH_CHARACTERS = 4 << 20
+BATCH_PAGES = 5000
 BATCH_SECONDS = 2
-_KNOWN = "SELECT digest FROM pages JOIN places ON page = id WHERE url = ?"
+
+
+class Store(Protocol):
+    def digests(self, urls: Sequence[str]) -> dict[str, bytes]:
+        """Those of the pages that it has."""
+        ...
+
+    def write(self, entries: Sequence[Entry]) -> Sequence[bool | GleaneryError]:
+        """For each entry, whether it replaced one, or why it was not stored."""
+        ...
 
 
 @dataclass
@@ -27,96 +33,70 @@ class Added:
     failed: int = 0
 
 
-@dataclass(frozen=True)
-class _Entry:
-    title: str
-    text: str
-    html: bytes | None
-    digest: bytes
-    links: Linking
+class Indexing:
+    """One run. It asks for the digests of many pages at once, because a store may be across a network."""
 
+    def __init__(self, store: Store, on_error: Callable[[Exception], None]) -> None:
+        self._store, self._on_error, self._added = store, on_error, Added()
 
-@dataclass
-class _Batch:
-    entries: dict[str, _Entry] = field(default_factory=dict)
-    size: int = 0
-    started: float = field(default_factory=time.monotonic)
+    def add(self, pages: Iterable[Page | GleaneryError]) -> Added:
+        for batch in _batches(self._with_digests(pages)):
+            known = self._store.digests([page.url for page, _ in batch])
+            while batch:
+                self._write(self._prepare_some(batch, known))
+        return self._added
 
-    def is_due(self) -> bool:
-        return self.size > BATCH_CHARACTERS or time.monotonic() - self.started > BATCH_SECONDS
-
-
-def add_pages(file: IndexFile, pages: Iterable[Page | GleaneryError], on_error: Callable[[Exception], None]) -> Added:
-    added, batch = Added(), _Batch()
-    try:
+    def _with_digests(self, pages: Iterable[Page | GleaneryError]) -> Iterator[tuple[Page, bytes]]:
         for page in pages:
-            if batch.is_due() or (isinstance(page, Page) and page.url in batch.entries):
-                due, batch = batch, _Batch()
-                _write(file, due, added)
-            if error := _queue(file, page, batch, added) if isinstance(page, Page) else page:
-                on_error(error)
-                added.failed += 1
-    finally:
-        _write(file, batch, added)
-    return added
+            if isinstance(page, GleaneryError):
+                self._fail(page)
+                continue
+            try:
+                yield page, digest_of(page)
+            except InputError as error:
+                self._fail(InputError(f"{page.url}: {error}"))
+
+    def _prepare_some(self, batch: deque[tuple[Page, bytes]], known: dict[str, bytes]) -> list[Entry]:
+        """Pages leave the batch one by one, since each holds on to its parsed form."""
+        entries, due = [], time.monotonic() + BATCH_SECONDS
+        while batch and time.monotonic() < due:
+            page, digest = batch.popleft()
+            if known.get(page.url) == digest:  # this spares a rerun the slow part
+                self._added.unchanged += 1
+                continue
+            try:
+                entries.append(prepare(page, digest))
+            except InputError as error:
+                self._fail(InputError(f"{page.url}: {error}"))
+        return entries
+
+    def _write(self, entries: list[Entry]) -> None:
+        for outcome in self._store.write(entries) if entries else ():
+            if isinstance(outcome, GleaneryError):
+                self._fail(outcome)
+            else:
+                self._added.replaced += outcome
+                self._added.new += not outcome
+
+    def _fail(self, error: GleaneryError) -> None:
+        self._added.failed += 1
+        self._on_error(error)
 
 
-def delete_pages(connection: sqlite3.Connection, ids: list[int]) -> None:
-    for page in ids:
-        old = connection.execute("DELETE FROM pages WHERE id = ? RETURNING id, title, text", [page]).fetchall()
-        connection.executemany("INSERT INTO words (words, rowid, title, text) VALUES ('delete', ?, ?, ?)", old)
-        connection.execute("DELETE FROM places WHERE page = ?", [page])
-        connection.execute("DELETE FROM links WHERE page = ?", [page])
-
-
-def _queue(file: IndexFile, page: Page, batch: _Batch, added: Added) -> InputError | None:
+def _batches(pages: Iterable[tuple[Page, bytes]]) -> Iterator[deque[tuple[Page, bytes]]]:
+    """No batch has an address twice, so the later page wins. What came before a source broke down is kept."""
+    batch: deque[tuple[Page, bytes]] = deque()
+    urls, size, due = set[str](), 0, time.monotonic() + BATCH_SECONDS
     try:
-        entry = _prepare(file, page)
-    except InputError as error:
-        return InputError(f"{page.url}: {error}")
-    if entry:
-        batch.entries[page.url] = entry
-        batch.size += len(entry.text) + len(entry.html or b"") + LINK_CHARACTERS * len(entry.links.rows)
-    added.unchanged += entry is None
-    return None
-
-
-def _prepare(file: IndexFile, page: Page) -> _Entry | None:
-    """None if the index has the page as it is, which spares a rerun the slow part."""
-    digest = hashlib.sha256("\0".join((page.title, page.text, page.html or "")).encode("utf-8", "replace")).digest()
-    with file.reading() as connection:
-        if connection.execute(_KNOWN, [page.url]).fetchall() == [(digest,)]:
-            return None
-    links = linking(page)
-    title = page.title or (page.document.title if page.html else "")
-    text = (page.text or _main_text(page)).replace(OPEN, " ").replace(CLOSE, " ").replace("\0", " ")
-    return _Entry(title, text, pack(page.html), digest, links)
-
-
-def _main_text(page: Page) -> str:
-    """All the text, where trafilatura finds no main part."""
-    if not (page.html and page.document.text):
-        return ""
-    if max(line.element.depth for line in page.document.lines) > LXML_DEPTH:
-        return page.document.text
-    with warnings.catch_warnings(action="ignore"):  # about its downloader, which is not used
-        import trafilatura
-
-    return trafilatura.extract(page.document.tree.html, fast=True, favor_recall=True) or page.document.text
-
-
-def _write(file: IndexFile, batch: _Batch, added: Added) -> None:
-    if not batch.entries:
-        return
-    with file.writing() as connection:
-        for url, entry in batch.entries.items():
-            old = [page for (page,) in connection.execute("SELECT id FROM pages WHERE url = ?", [url])]
-            delete_pages(connection, old)
-            words = [entry.title, entry.text]
-            page = connection.execute(
-                "INSERT INTO pages VALUES (NULL, ?, ?, ?, ?)", [url, *words, entry.html]
-            ).lastrowid
-            connection.execute("INSERT INTO words (rowid, title, text) VALUES (?, ?, ?)", [page, *words])
-            place(connection, page, url, entry.digest, entry.links)
-            added.replaced += len(old)
-            added.new += not old
+        for page, digest in pages:
+            is_full = size > BATCH_CHARACTERS or len(batch) == BATCH_PAGES
+            if batch and (is_full or page.url in urls or time.monotonic() > due):
+                yield batch
+                batch, urls, size, due = deque(), set(), 0, time.monotonic() + BATCH_SECONDS
+            batch.append((page, digest))
+            urls.add(page.url)
+            size += len(page.text) + len(page.html or "")
+    except Exception:
+        yield from filter(None, [batch])
+        raise
+    yield from filter(None, [batch])

@@ -1,18 +1,21 @@
 """Asking one or several engines: paging, checking and merging their hits, and saying what failed."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from os import PathLike
 
 from gleanery import settings
-from gleanery.errors import SearchError
+from gleanery.errors import SearchError, SkippedError
 from gleanery.parallel import all_at_once
 from gleanery.search.engine import Engine, Query, Results
 from gleanery.search.merging import merge
 from gleanery.search.metered import Budget, Metered
+from gleanery.search.own_index import OwnIndex
 from gleanery.search.paging import Pager
 from gleanery.search.registry import Engines, open_engines
 from gleanery.search.syntax import is_empty
+from gleanery.web.page import Page
 
 MAX_PAGES = 10
 USUAL_WAIT = 1.0  # seconds for a reply
@@ -43,11 +46,12 @@ class Searcher:
         max_requests: int | None = None,
         refresh: bool = False,
     ) -> None:
-        self.engines = open_engines(engines, index)
+        self._offline = offline or settings.flag("offline")
+        self.engines = open_engines(engines, index, self._offline)
+        self.indexes = [engine for engine in self.engines if isinstance(engine, OwnIndex)]
         self.name = ",".join(engine.name for engine in self.engines) or "none"
         limit = settings.number("max_requests") if max_requests is None else max_requests
         self._budget = Budget(None if limit is None else int(limit))
-        self._offline = offline or settings.flag("offline")
         self._own = [engine for engine in self.engines if engine.abilities.unmetered]
         self._refresh = refresh
         self.metered = [self.meter(engine) for engine in self.engines if not engine.abilities.unmetered]
@@ -58,12 +62,13 @@ class Searcher:
 
     @property
     def requests(self) -> int:
-        """How many have been sent over the network."""
+        """How many have been sent over the network, not counting those to the user's own index."""
         return self._budget.spent
 
     @property
     def concurrency(self) -> int:
-        return max((metered.engine.abilities.concurrency for metered in self.metered), default=1)
+        engines = [*self.indexes, *(metered.engine for metered in self.metered)]
+        return max((engine.abilities.concurrency for engine in engines), default=1)
 
     def search(
         self,
@@ -88,14 +93,28 @@ class Searcher:
         ]
         asked = [one for one in asked if among(one.engine) and (one.engine.abilities.links or not query.links_to)]
         if not asked:
-            task = "find links; wikipedia and local can" if query.links_to else "be asked; `gleanery setup` adds one"
+            task = (
+                "find links; wikipedia, local and opensearch can"
+                if query.links_to
+                else "be asked; `gleanery setup` adds one"
+            )
             raise SearchError(f"no engine can {task}")
         return merge(all_at_once(lambda pager: pager.collect(query), asked), query.limit)
 
     def count(self, query: Query) -> int | None:
         """How many pages match, if an engine tells that for free."""
-        counting = [engine for engine in self._own if engine.abilities.hit_counts]
-        return counting[0].search(replace(query, limit=0)).total if counting else None
+        for engine in (engine for engine in self._own if engine.abilities.hit_counts):
+            with suppress(SkippedError):
+                return engine.search(replace(query, limit=0)).total
+        return None
+
+    def stored_page(self, *urls: str) -> Page | None:
+        """The first of these pages that an index has. One that may not be asked offline is passed over."""
+        for index in self.indexes:
+            with suppress(SkippedError):
+                if page := next(filter(None, map(index.page, urls)), None):
+                    return page
+        return None
 
     def estimate(self, jobs: int, requests_each: int) -> Estimate:
         wanted = [jobs * (share or 0) for share in self._shares(requests_each)]

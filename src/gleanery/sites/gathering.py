@@ -7,7 +7,7 @@ from functools import partial
 
 from gleanery.errors import GleaneryError, SkippedError
 from gleanery.parallel import in_turns, until
-from gleanery.search import Engine, LocalIndex, Query, Results, Searcher
+from gleanery.search import Engine, OwnIndex, Query, Results, Searcher
 from gleanery.search.templates import from_template
 from gleanery.sites.identity import Site
 from gleanery.sites.rules import BASE, Rules
@@ -29,6 +29,9 @@ class Gathered:
     unread: list[str] = field(default_factory=list)  # why pages that were found could not be read
     seen: set[str] = field(default_factory=set)
 
+    def fail(self, error: GleaneryError) -> None:
+        (self.warnings if isinstance(error, SkippedError) else self.failures).append(str(error))
+
 
 def read_page(page: Page, site: Site) -> list[Mention]:
     """This confirms the link: a search result alone is no evidence."""
@@ -38,8 +41,7 @@ def read_page(page: Page, site: Site) -> list[Mention]:
 class Gatherer:
     def __init__(self, searcher: Searcher, fetcher: Fetcher, rules: Rules, lang: str | None) -> None:
         self._searcher, self._fetcher, self._rules, self._lang = searcher, fetcher, rules, lang
-        self.indexes = [engine for engine in searcher.engines if isinstance(engine, LocalIndex)]
-        self._others = [engine for engine in searcher.engines if engine not in self.indexes]
+        self._others = [engine for engine in searcher.engines if engine not in searcher.indexes]
 
     def most_requests(self) -> int:
         """For one site."""
@@ -48,14 +50,20 @@ class Gatherer:
 
     def rounds(self, site: Site, gathered: Gathered, deadline: float) -> Iterator[None]:
         """Add to `gathered`, and pause after each round of queries. Each round is wider than the one before."""
-        for index in self.indexes:
-            found = index.mentions(site.address)
-            gathered.mentions += [one for one in found if site.is_target(one.target) and not site.owns(one.page)]
-            gathered.answered = True
+        for index in self._searcher.indexes:
+            self._look_up(index, site, gathered, deadline)
         for searches in self._searches(site) if self._others else ():
             if time.monotonic() < deadline:
                 self._read(self._find(searches, site, gathered, deadline), site, gathered, deadline)
             yield
+
+    def _look_up(self, index: OwnIndex, site: Site, gathered: Gathered, deadline: float) -> None:
+        for found in until(deadline, index.mentions, [site.address]) or [GleaneryError("the time was up")]:
+            if isinstance(found, GleaneryError):
+                gathered.fail(type(found)(f"{index.name}: {found}"))
+            else:
+                gathered.mentions += [one for one in found if site.is_target(one.target) and not site.owns(one.page)]
+                gathered.answered = True
 
     def _searches(self, site: Site) -> Iterator[list[Callable[[], Results]]]:
         def searches(query: Query, links: bool) -> list[Callable[[], Results]]:
@@ -84,7 +92,7 @@ class Gatherer:
                 gathered.warnings += outcome.warnings
                 gathered.answered = True
             else:
-                (gathered.warnings if isinstance(outcome, SkippedError) else gathered.failures).append(str(outcome))
+                gathered.fail(outcome)
         fresh = (url for url in dict.fromkeys(urls) if url not in gathered.seen and not site.owns(url))
         by_publisher = partial(publisher, shared_hosts=self._rules.shared_hosts)
         return in_turns(fresh, by_publisher, PAGES_PER_PUBLISHER)[:PAGES_PER_ROUND]

@@ -126,8 +126,7 @@ class SiteSummariser:
             for www in ("", "www.")
             for end in ("/", "")
         ]
-        stored = (index.page(url) for index in self._gatherer.indexes for url in (site.url, *spellings))
-        return next(filter(None, stored), None) or self._fetcher.fetch(site.url, trusted=True)
+        return self.searcher.stored_page(site.url, *spellings) or self._fetcher.fetch(site.url, trusted=True)
 
 
 def default_engine() -> str:

@@ -1,0 +1,58 @@
+"""A query in OpenSearch's language. Users' text is only ever a value in it."""
+
+import re
+
+from gleanery.search.engine import Query
+from gleanery.search.opensearch.connection import Json
+from gleanery.search.own_index import marked_words
+from gleanery.search.snippets import REACH
+from gleanery.text.words import CLOSE, OPEN
+from gleanery.web.addresses import site_prefix
+
+BEST_FIRST = ["_score", "url"]  # the address settles ties, so every copy of a shard gives the same order
+_BETWEEN_MARKS = re.compile(rf"{CLOSE}([^\w\n{OPEN}]{{0,5}}){OPEN}")
+
+
+def matching(query: Query) -> Json:
+    sites = {"site": query.site, "links_to": query.links_to}
+    filters = [starting(field, site_prefix(site)) for field, site in sites.items() if site]
+    filters += [{"term": {"marked": word}} for word in marked_words(query)]
+    excluded = [starting("site", site_prefix(site)) for site in query.not_sites]
+    return {"bool": {"must": _phrases(query), "filter": filters, "must_not": excluded}}
+
+
+def starting(field: str, prefix: str) -> Json:
+    """Nothing starts with an empty prefix, as in the local index."""
+    return {"prefix": {field: prefix}} if prefix else {"match_none": {}}
+
+
+def highlighting(query: Query) -> Json:
+    """The whole text with its matches marked, from which snippets are cut as for the local index."""
+    return {
+        "fields": {"text": {}},
+        "highlight_query": {"match_none": {}} if query.field == "title" else {"bool": {"must": _phrases(query)}},
+        "require_field_match": False,
+        "number_of_fragments": 0,
+        "no_match_size": REACH,
+        "pre_tags": [OPEN],
+        "post_tags": [CLOSE],
+    }
+
+
+def marked_text(hit: Json) -> str:
+    """The server marks each word of a phrase on its own."""
+    return _BETWEEN_MARKS.sub(r"\1", "".join(hit.get("highlight", {}).get("text", ())))
+
+
+def mentioning(prefix: str, longest: int) -> Json:
+    """Pages that link to the front page come first."""
+    literal = re.sub(r'[.?+*|{}\[\]()"\\]', r"\\\g<0>", prefix)
+    near = {"regexp": {"mentions": {"value": f"{literal}.{{0,{longest - len(prefix)}}}", "flags": "NONE"}}}
+    return {"bool": {"filter": near, "should": {"constant_score": {"filter": {"term": {"mentions": f"{prefix}/"}}}}}}
+
+
+def _phrases(query: Query) -> list[Json]:
+    def each(phrases: tuple[str, ...]) -> list[Json]:
+        return [{"match_phrase": {"title" if query.field == "title" else "words": phrase}} for phrase in phrases]
+
+    return each(query.phrases) + ([{"bool": {"should": each(query.any_of)}}] if query.any_of else [])
