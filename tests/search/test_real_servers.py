@@ -4,11 +4,9 @@ import json
 import os
 import re
 import shutil
-import socket
 import sqlite3
 import subprocess
-import time
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -25,30 +23,8 @@ ARTICLES = {page["title"]: page["text"] for page in PAGES} | {
 }
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
-
-
-@contextmanager
-def running(command, port, folder, **variables):
-    with (folder / "server.log").open("wb") as log:
-        process = subprocess.Popen(command, cwd=folder, env=os.environ | variables, stdout=log, stderr=log)
-    try:
-        for _ in range(300):
-            with socket.socket() as probe:
-                if process.poll() is not None or probe.connect_ex(("127.0.0.1", port)) == 0:
-                    break
-            time.sleep(0.1)
-        assert process.poll() is None, (folder / "server.log").read_text(encoding="utf-8")
-        yield f"http://127.0.0.1:{port}"
-    finally:
-        process.kill()
-        process.wait()
-
-
 @pytest.fixture(scope="module")
-def wikipedia(tmp_path_factory, need):
+def wikipedia(tmp_path_factory, need, free_port, running):
     code = Path(os.environ.get("MEDIAWIKI_DIR", "/usr/share/mediawiki"))
     need(shutil.which("php") and (code / "api.php").is_file(), "PHP and MediaWiki (MEDIAWIKI_DIR)")
     folder, port = tmp_path_factory.mktemp("wiki"), free_port()
@@ -75,7 +51,7 @@ def searx_folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def searxng(searx_folder, need):
+def searxng(searx_folder, need, free_port, running):
     need(shutil.which("searx-run") and shutil.which("dpkg"), "Debian's searx")
     folder, port = searx_folder, free_port()
     with closing(sqlite3.connect(folder / "pages.db")) as database, database:

@@ -80,6 +80,10 @@ class OwnIndex(ABC):
         """The index as it behaves when the network is forbidden."""
         return self
 
+    def __bool__(self) -> bool:
+        """An empty index is still a chosen engine, and asking for its length may cost a request."""
+        return True
+
     @abstractmethod
     def __len__(self) -> int: ...
 

@@ -18,6 +18,7 @@ Result = TypeVar("Result")
 WRITE_ATTEMPTS = 8  # with their pauses about a minute, which a node may take to restart
 WRITE_TIMEOUT = 600.0
 MAX_MESSAGE = 300
+MISSING, BLOCKED = "index_not_found_exception", "cluster_block_exception"
 OUTAGES_IN_A_ROW = 3
 STOPPED_FOR = 30  # seconds in which a server that is down fails each search at once
 
@@ -75,7 +76,7 @@ class Connection:
         # With the word counts of all shards, the ranking does not depend on which of them holds a page.
         data = self.read("/_search?allow_partial_search_results=false&search_type=dfs_query_then_fetch", "hits", body)
         shards = data.get("_shards", {})
-        if data.get("timed_out") or data.get("terminated_early"):
+        if data.get("timed_out"):
             raise SearchError("the server gave up before it had searched all pages")
         if shards.get("failed") or shards.get("successful", 0) < shards.get("total", 1):
             raise SearchError(f"only {shards.get('successful', 0)} of {shards.get('total')} shards answered")
@@ -90,7 +91,7 @@ class Connection:
         cause = error if isinstance(error, dict) else {"reason": error}
         cause = (cause.get("root_cause") or [cause.get("caused_by") or cause])[0]
         kind = str(cause.get("type", ""))
-        if kind == "index_not_found_exception":
+        if kind == MISSING:
             advice = "build one with `gleanery index add --engine opensearch`"
             return ReplyError(f"there is no index at {self.server.index_url}; {advice}", kind)
         reason = str(cause.get("reason") or kind).partition(" and User [")[0]
@@ -105,8 +106,9 @@ class Connection:
             data = None
         if isinstance(data, dict) and reply.status < 300 and (not expected or expected in data):
             return data
-        error = self.explain(data["error"]) if isinstance(data, dict) and data.get("error") else None
-        raise self._failure(reply, error)
+        stated = data if isinstance(data, dict) else {}
+        error = stated.get("error") or next((failure.get("cause") for failure in stated.get("failures", ())), None)
+        raise self._failure(reply, self.explain(error) if error else None)
 
     def _failure(self, reply: Reply, error: ReplyError | None) -> SearchError:
         where, detail = self.server.index_url, f": {error}" if error else ""
@@ -114,7 +116,7 @@ class Connection:
             reply.raise_if_busy()
         except BusyError as busy:
             return BusyError(f"{where} cannot answer now (HTTP {reply.status}){detail}", busy.retry_after)
-        if reply.status in (401, 403):
+        if reply.status in (401, 403) and not (error and error.kind == BLOCKED):
             return RefusedError(f"{where} refuses access (HTTP {reply.status}){detail}; check {USER} and {PASSWORD}")
         if reply.status == 413:
             return ReplyError("it is larger than the server takes (HTTP 413)", "413")

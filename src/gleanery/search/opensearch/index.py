@@ -13,7 +13,7 @@ from gleanery.search.engine import Hit, Query, Results
 from gleanery.search.indexing import Added
 from gleanery.search.opensearch import queries, schema
 from gleanery.search.opensearch.connection import Connection, Json
-from gleanery.search.opensearch.server import Server
+from gleanery.search.opensearch.server import Server, shard_count
 from gleanery.search.opensearch.store import BulkStore
 from gleanery.search.own_index import MAX_MENTIONS, TOP_SITES, IndexStats, OwnIndex
 from gleanery.search.snippets import MAX_SNIPPETS, cut_snippets
@@ -39,7 +39,7 @@ class OpenSearchIndex(OwnIndex):
         )
         self._connect(server, offline)
         if create or not offline:
-            self._store.open(create)
+            self._store.open(shard_count() if create else None)
 
     def while_offline(self) -> Self:
         silent = copy(self)

@@ -2,8 +2,10 @@
 
 import re
 
+from gleanery.errors import SearchError
 from gleanery.search.engine import Query
 from gleanery.search.opensearch.connection import Json
+from gleanery.search.opensearch.schema import MAX_KEY
 from gleanery.search.own_index import marked_words
 from gleanery.search.snippets import REACH
 from gleanery.text.words import CLOSE, OPEN
@@ -23,6 +25,8 @@ def matching(query: Query) -> Json:
 
 def starting(field: str, prefix: str) -> Json:
     """Nothing starts with an empty prefix, as in the local index."""
+    if len(prefix) > MAX_KEY:
+        raise SearchError(f"the address of a site or folder may have {MAX_KEY} characters at most")
     return {"prefix": {field: prefix}} if prefix else {"match_none": {}}
 
 
@@ -45,7 +49,9 @@ def marked_text(hit: Json) -> str:
 
 
 def mentioning(prefix: str, longest: int) -> Json:
-    """Pages that link to the front page come first."""
+    """Pages that link to the front page come first. The caller checks the links that were cut."""
+    if longest > MAX_KEY:
+        return starting("mentions", prefix[:MAX_KEY])
     literal = re.sub(r'[.?+*|{}\[\]()"\\]', r"\\\g<0>", prefix)
     near = {"regexp": {"mentions": {"value": f"{literal}.{{0,{longest - len(prefix)}}}", "flags": "NONE"}}}
     return {"bool": {"filter": near, "should": {"constant_score": {"filter": {"term": {"mentions": f"{prefix}/"}}}}}}

@@ -16,7 +16,7 @@ from gleanery.web.addresses import site_key
 from gleanery.web.page import Page
 
 FORMAT = 1
-MAX_KEY = 900  # characters of a site key that can be searched for; a regular expression may have 1,000
+MAX_KEY = 480  # characters of a site key that are indexed; escaped, they still fit in a regular expression
 MAX_LABEL = 80
 _MARKED = re.compile(r"(?<![^\W_])[^\W_]{1,99}+[+#]{1,9}")
 _LABEL_SYNTAX = re.compile(r"[^a-z0-9/]")

@@ -7,9 +7,9 @@ import orjson
 
 from gleanery.errors import BusyError, SearchError
 from gleanery.search.entries import Entry
-from gleanery.search.opensearch.connection import Connection, Json, ReplyError, patiently
+from gleanery.search.opensearch.connection import BLOCKED, MISSING, Connection, Json, ReplyError, patiently
 from gleanery.search.opensearch.schema import FORMAT, definition, document, identifier
-from gleanery.search.opensearch.server import INDEX, shard_count
+from gleanery.search.opensearch.server import INDEX
 
 MAX_SHOWN_URL = 300
 _PASSING = (429, 503)  # a full queue, or a shard that is moving
@@ -21,15 +21,15 @@ class BulkStore:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
 
-    def open(self, create: bool) -> None:
-        """Looking first means that a user who may not make indexes can add to one."""
+    def open(self, shards: int | None) -> None:
+        """With `shards`, make it if it is missing. Looking first lets a user add who may not make indexes."""
         where = self._connection.server.index_url
         try:
             indexes = self._connection.read("/_mapping", "")
         except ReplyError as error:
-            if not create or error.kind != "index_not_found_exception":
+            if not shards or error.kind != MISSING:
                 raise
-            self._create()
+            self._create(definition(shards))
             indexes = self._connection.read("/_mapping", "")
         try:  # an alias may stand for several
             versions = {one["mappings"]["_meta"]["gleanery_format"] for one in indexes.values()}
@@ -46,7 +46,7 @@ class BulkStore:
             found: list[Json] = self._connection.write("POST", "/_mget?_source=digest", "docs", body)["docs"]
             for error in (self._connection.explain(one["error"]) for one in found if "error" in one):
                 # The shards of an index that another process has just made take a moment to start.
-                raise error if error.kind == "index_not_found_exception" else BusyError(str(error))
+                raise error if error.kind == MISSING else BusyError(str(error))
             return found
 
         pairs = zip(urls, patiently(attempt), strict=True)
@@ -62,18 +62,15 @@ class BulkStore:
         patiently(lambda: self._connection.write("POST", "/_refresh", "_shards"))
 
     def delete(self, query: Json) -> int:
+        self._connection.search({"size": 0})  # it fails at once if a shard is missing, before anything is deleted
         self.refresh()
-        # Deleting would pass over a missing shard in silence, which a search does not.
-        if not self._connection.search({"query": query, "size": 0})["hits"]["total"]["value"]:
-            return 0
         path = "/_delete_by_query?refresh=true&conflicts=proceed"  # a page that is written meanwhile stays
         done = self._connection.write("POST", path, "deleted", {"query": query})
         if done["failures"] or done["timed_out"]:
             raise SearchError(f"the server removed only {done['deleted']:,} of {done['total']:,} pages; try again")
         return int(done["deleted"])
 
-    def _create(self) -> None:
-        body = definition(shard_count())
+    def _create(self, body: Json) -> None:
         try:
             patiently(lambda: self._connection.write("PUT", "", "acknowledged", body))
         except ReplyError as error:
@@ -99,7 +96,7 @@ class BulkStore:
         items = self._connection.write("POST", "/_bulk", "items", b"".join(waiting.values()))["items"]
         for url, item in zip(list(waiting), (item["index"] for item in items), strict=True):
             error = self._connection.explain(item["error"]) if "error" in item else None
-            if error and error.kind == "cluster_block_exception":  # a full disk, for one: no page will get in
+            if error and error.kind == BLOCKED:  # a full disk, for one: no page will get in
                 raise SearchError(f"{self._connection.server.index_url} takes no pages: {error}")
             outcomes[url] = _not_stored(url, error) if error else item["result"] == "updated"
             if item["status"] not in _PASSING:
