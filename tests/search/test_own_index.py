@@ -198,6 +198,12 @@ def test_snippets_prefer_sentences_with_several_of_the_phrases(empty):
     assert empty.search(Query(("stoat",))).hits[0].snippets == ("Then a stoat came.",)
 
 
+def test_matches_at_the_ends_of_a_text_and_of_a_sentence(empty):
+    empty.add([Page("u", text="Coal tar is made of coal tar. Coal tar is black. All is coal tar")])
+    sentences = ("Coal tar is made of coal tar.", "Coal tar is black.", "All is coal tar")
+    assert [empty.search(Query((phrase,))).hits[0].snippets for phrase in ("coal", "coal tar")] == [sentences] * 2
+
+
 def test_sites_are_domains_and_paths(empty):
     hosts = {"1": "a.test", "2": "docs.a.test/guide", "3": "a.test/guides", "4": "aa.test"}
     empty.add(Page(f"https://{place}/{name}", text="owl") for name, place in hosts.items())

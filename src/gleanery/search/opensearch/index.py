@@ -85,7 +85,7 @@ class OpenSearchIndex(OwnIndex):
     def _by_words(self, query: Query) -> Results:
         shown = {"_source": ["url", "title"], "highlight": queries.highlighting(query)}
         hits, total = self._find(queries.matching(query), query.limit, shown)
-        return Results(tuple(_hit(hit, cut_snippets(queries.marked_text(hit))) for hit in hits), total)
+        return Results(tuple(_hit(hit, cut_snippets(queries.marked_text(hit, query))) for hit in hits), total)
 
     def _by_site(self, query: Query) -> Results:
         prefix = site_prefix(query.links_to or "")

@@ -8,11 +8,12 @@ from gleanery.search.opensearch.connection import Json
 from gleanery.search.opensearch.schema import MAX_KEY
 from gleanery.search.own_index import marked_words
 from gleanery.search.snippets import REACH
-from gleanery.text.words import CLOSE, OPEN
+from gleanery.text.words import CLOSE, OPEN, words
 from gleanery.web.addresses import site_prefix
 
 BEST_FIRST = ["_score", "url"]  # the address settles ties, so every copy of a shard gives the same order
-_BETWEEN_MARKS = re.compile(rf"{CLOSE}([^\w\n{OPEN}]{{0,5}}){OPEN}")
+_SHIELD = "\ufdd0"  # the server trims control characters, such as our marks, from the ends of a text
+_BETWEEN_MARKS = re.compile(rf"{CLOSE}([^\w\n.!?{OPEN}]{{0,5}}){OPEN}")
 
 
 def matching(query: Query) -> Json:
@@ -38,14 +39,16 @@ def highlighting(query: Query) -> Json:
         "require_field_match": False,
         "number_of_fragments": 0,
         "no_match_size": REACH,
-        "pre_tags": [OPEN],
-        "post_tags": [CLOSE],
+        "pre_tags": [_SHIELD + OPEN],
+        "post_tags": [CLOSE + _SHIELD],
     }
 
 
-def marked_text(hit: Json) -> str:
-    """The server marks each word of a phrase on its own."""
-    return _BETWEEN_MARKS.sub(r"\1", "".join(hit.get("highlight", {}).get("text", ())))
+def marked_text(hit: Json, query: Query) -> str:
+    """The server marks each word of a phrase on its own, and we mark the phrase."""
+    text = "".join(hit.get("highlight", {}).get("text", ())).replace(_SHIELD, "")
+    has_phrase = any(len(words(phrase)) > 1 for phrase in query.phrases + query.any_of)
+    return _BETWEEN_MARKS.sub(r"\1", text) if has_phrase else text
 
 
 def mentioning(prefix: str, longest: int) -> Json:
