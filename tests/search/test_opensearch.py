@@ -233,11 +233,12 @@ def test_a_read_only_index_stops_the_run(cluster, opensearch):
             use()
 
 
-def test_mentions_come_from_all_pages_of_the_answer(opensearch, monkeypatch):
-    monkeypatch.setattr(index_module, "PAGES_PER_REQUEST", 2)
+def test_of_too_many_mentions_the_sites_own_and_deeper_links_are_cut_first(opensearch, monkeypatch):
+    monkeypatch.setattr(index_module, "MAX_LINKING_PAGES", 2)
     index, entry = OpenSearchIndex(create=True), '<p><a href="https://b.test/{}">Kettles</a> sells teapots and tea.'
-    index.add(Page(f"https://a.test/{n}", html=entry.format("en" * (n < 3))) for n in range(5))
-    assert "".join(mention.page[-1] for mention in index.mentions("b.test")) == "34012"
+    index.add(Page(f"https://a.test/{n}", html=entry.format("en" * (n > 1))) for n in range(12))
+    index.add(Page(f"https://b.test/{n}", html=entry.format("")) for n in range(12))
+    assert {mention.page for mention in index.mentions("b.test")} == {"https://a.test/0", "https://a.test/1"}
 
 
 def test_offline_sends_nothing(proxy, run, town, write):
@@ -254,4 +255,5 @@ def test_offline_sends_nothing(proxy, run, town, write):
     assert run("engines", "--check", "opensearch", "--offline").status == 1
     with pytest.raises(SearchError, match="offline"):
         Searcher(given, offline=True).search(OWL)
-    assert (proxy.paths, len(given)) == ([], 6)
+    assert proxy.paths == []
+    assert len(given) == 6

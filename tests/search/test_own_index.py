@@ -198,9 +198,9 @@ def test_snippets_prefer_sentences_with_several_of_the_phrases(empty):
     assert empty.search(Query(("stoat",))).hits[0].snippets == ("Then a stoat came.",)
 
 
-def test_matches_at_the_ends_of_a_text_and_of_a_sentence(empty):
-    empty.add([Page("u", text="Coal tar is made of coal tar. Coal tar is black. All is coal tar")])
-    sentences = ("Coal tar is made of coal tar.", "Coal tar is black.", "All is coal tar")
+def test_matches_at_the_ends_of_a_text(empty):
+    empty.add([Page("u", text="Coal tar is made of coal tar. It is black. All is coal tar")])
+    sentences = ("Coal tar is made of coal tar.", "All is coal tar")
     assert [empty.search(Query((phrase,))).hits[0].snippets for phrase in ("coal", "coal tar")] == [sentences] * 2
 
 

@@ -1,6 +1,6 @@
 """The engine for more pages than one machine holds."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from copy import copy
 from dataclasses import replace
 from itertools import islice
@@ -22,7 +22,7 @@ from gleanery.web.link_context import LinkContext, Mention
 from gleanery.web.page import Page
 
 SEARCHES_AT_ONCE = 4
-PAGES_PER_REQUEST = 1000
+MAX_LINKING_PAGES = 2000  # the server unpacks each, and a site's summary must come in time
 
 
 class OpenSearchIndex(OwnIndex):
@@ -100,9 +100,10 @@ class OpenSearchIndex(OwnIndex):
 
     def _mentions(self, prefix: str, longest: int) -> list[Mention]:
         fields = ["url", "title", "lang", "lead", schema.links_field(prefix)]
+        hits, _ = self._find(queries.mentioning(prefix, longest), MAX_LINKING_PAGES, {"_source": fields})
         found = (
             Mention(page["url"], page["title"], page["lang"], page["lead"], url, [LinkContext(*c) for c in contexts])
-            for page in self._all(queries.mentioning(prefix, longest), fields)
+            for page in (hit["_source"] for hit in hits)
             for key, url, _, contexts in schema.links_of(page, prefix)
             if contexts and len(key) <= longest
         )
@@ -121,15 +122,6 @@ class OpenSearchIndex(OwnIndex):
         body = {"query": query, "size": limit, "track_total_hits": True}
         found = self._connection.search(body | ({"sort": queries.BEST_FIRST, **shown} if limit and shown else {}))
         return found["hits"]["hits"], found["hits"]["total"]["value"]
-
-    def _all(self, query: Json, fields: list[str]) -> Iterator[Json]:
-        body = {"query": query, "size": PAGES_PER_REQUEST, "sort": queries.BEST_FIRST, "_source": fields}
-        while True:
-            hits = self._connection.search(body | {"track_total_hits": False})["hits"]["hits"]
-            yield from (hit["_source"] for hit in hits)
-            if len(hits) < PAGES_PER_REQUEST:
-                return
-            body["search_after"] = hits[-1]["sort"]
 
 
 def _hit(hit: Json, snippets: Iterable[str]) -> Hit:

@@ -11,7 +11,7 @@ from gleanery.search.snippets import REACH
 from gleanery.text.words import CLOSE, OPEN, words
 from gleanery.web.addresses import site_prefix
 
-BEST_FIRST = ["_score", "url"]  # the address settles ties, so every copy of a shard gives the same order
+BEST_FIRST = ["_score", "lot"]
 _SHIELD = "\ufdd0"  # the server trims control characters, such as our marks, from the ends of a text
 _BETWEEN_MARKS = re.compile(rf"{CLOSE}([^\w\n.!?{OPEN}]{{0,5}}){OPEN}")
 
@@ -52,12 +52,14 @@ def marked_text(hit: Json, query: Query) -> str:
 
 
 def mentioning(prefix: str, longest: int) -> Json:
-    """Pages that link to the front page come first. The caller checks the links that were cut."""
-    if longest > MAX_KEY:
+    """Pages of other sites come first, and of those the ones that link to the front page."""
+    if longest > MAX_KEY:  # the caller checks the whole keys
         return starting("mentions", prefix[:MAX_KEY])
     literal = re.sub(r'[.?+*|{}\[\]()"\\]', r"\\\g<0>", prefix)
     near = {"regexp": {"mentions": {"value": f"{literal}.{{0,{longest - len(prefix)}}}", "flags": "NONE"}}}
-    return {"bool": {"filter": near, "should": {"constant_score": {"filter": {"term": {"mentions": f"{prefix}/"}}}}}}
+    weights = ((2, {"bool": {"must_not": starting("site", prefix)}}), (1, {"term": {"mentions": f"{prefix}/"}}))
+    preferred = [{"constant_score": {"filter": wish, "boost": weight}} for weight, wish in weights]
+    return {"bool": {"filter": near, "should": preferred}}
 
 
 def _phrases(query: Query) -> list[Json]:

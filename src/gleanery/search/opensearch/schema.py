@@ -37,7 +37,8 @@ _ANALYSIS = {
 _SEARCHED = {"type": "keyword", "doc_values": False}
 _KEPT = {"type": "object", "enabled": False}
 _FIELDS = {
-    "url": {"type": "keyword"},
+    "url": _SEARCHED,
+    "lot": {"type": "long", "index": False},  # settles ties: the same on every shard, and fair to all sites
     # One field with the title repeated ranks as SQLite's weighted columns do, and it can match phrases.
     "words": {"type": "text"},
     "title": {"type": "text", "copy_to": ["words"] * TITLE_WEIGHT},
@@ -67,7 +68,7 @@ def definition(shards: int) -> Json:
 
 def identifier(url: str) -> str:
     """An address may be longer than an id."""
-    return base64.urlsafe_b64encode(hashlib.sha256(url.encode("utf-8", "replace")).digest()[:18]).decode("ascii")
+    return base64.urlsafe_b64encode(_hash(url)[:18]).decode("ascii")
 
 
 def document(entry: Entry) -> Json:
@@ -77,6 +78,7 @@ def document(entry: Entry) -> Json:
         links[_label(link.site)].append((link.url, link.text, link.contexts and orjson.Fragment(link.contexts)))
     return {
         "url": entry.url,
+        "lot": int.from_bytes(_hash(entry.url)[:7]),
         "digest": entry.digest.hex(),
         "title": entry.title,
         "text": entry.text,
@@ -109,6 +111,10 @@ def links_of(source: Json, prefix: str) -> Iterator[tuple[str, str, str, Any]]:
         for url, text, contexts in links:
             if prefix and (key := site_key(url)).startswith(prefix):
                 yield key, url, text, contexts
+
+
+def _hash(url: str) -> bytes:
+    return hashlib.sha256(url.encode("utf-8", "replace")).digest()
 
 
 def _label(key: str) -> str:

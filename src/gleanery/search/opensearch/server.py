@@ -1,13 +1,16 @@
 """Where the index is and how to get in, from the settings alone, so that any process can open it."""
 
 import re
-import ssl
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from gleanery import settings
 from gleanery.errors import SettingsError
 from gleanery.web.addresses import authorization, host, is_web_address, password, without_credentials
+
+if TYPE_CHECKING:
+    import ssl
 
 DEFAULT_INDEX = "gleanery"
 MAX_SHARDS = 1024  # OpenSearch's own limit
@@ -41,7 +44,9 @@ class Server:
         is_bare = self.authorization and self.index_url.lower().startswith("http://")
         return "the password travels unencrypted; use an https:// address" if is_bare else ""
 
-    def certificates(self) -> ssl.SSLContext:
+    def certificates(self) -> "ssl.SSLContext":
+        import ssl
+
         try:
             return ssl.create_default_context(cafile=self._ca_file and Path(self._ca_file).expanduser())
         except OSError as error:
