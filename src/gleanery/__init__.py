@@ -43,7 +43,7 @@ if TYPE_CHECKING:
     from gleanery.lyrics import Lyrics, LyricsFinder, MusicFolder, Track
     from gleanery.mapping import Answer, Candidate, Decision, Decisions, Evidence, Finding, Mapper, Methods, Term
     from gleanery.profiles import AddressParts, Profile, ProfileAnswer, ProfileExtractor, merge_profiles, save_profiles
-    from gleanery.search import Abilities, Engine, Estimate, Hit, LocalIndex, Query, Results, Searcher
+    from gleanery.search import Abilities, Engine, Estimate, Hit, LocalIndex, OpenSearchIndex, Query, Results, Searcher
     from gleanery.sites import Description, SiteAnswer, SiteSummariser, Topic
     from gleanery.skills import Ontology, SkillAnswer, SkillFinder
     from gleanery.text.consensus import Aligner, Consensus, Dispute, Reading, Version, consensus
@@ -93,6 +93,7 @@ __all__ = [
     "MusicFolder",
     "Offer",
     "Ontology",
+    "OpenSearchIndex",
     "Page",
     "Problem",
     "Profile",

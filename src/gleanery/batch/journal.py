@@ -17,8 +17,9 @@ KEPT_FOR = 7 * store.DAY  # after its last change
 
 
 class Journal:
-    def __init__(self, order: bytes, first_chunk: bytes, resume: bool) -> None:
-        self._folder = settings.home() / "batches" / store.digest(FORMAT, _name(order), _name(first_chunk))
+    def __init__(self, start: bytes, resume: bool) -> None:
+        """`start` tells runs apart: their order and their first chunk."""
+        self._folder = settings.home() / "batches" / store.digest(FORMAT, _name(start))
         self._is_writable = True
         for other in self._folder.parent.glob("*"):
             with suppress(OSError):

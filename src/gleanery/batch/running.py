@@ -41,7 +41,7 @@ class Batch:
             raise SettingsError("give a number of workers from 0 up, or a scheduler, and not both")
         if not 0 < time_limit <= 1e6:
             raise SettingsError("the time limit must be more than 0 seconds, and at most a million")
-        self.scheduler, self._count, self._resume = scheduler, workers, resume
+        self._scheduler, self._count, self._resume = scheduler, workers, resume
         self._seconds, self._shows_progress = time_limit, show_progress
         self._workers: Workers | None = Cluster(scheduler) if scheduler else None
         self._finished: list[Journal] = []
@@ -61,7 +61,7 @@ class Batch:
         while (len(first) < 2 or sum(map(len, first)) < work.processes_from) and (more := list(islice(chunks, 1))):
             first += more
         workers = self._workers_for(work, sum(map(len, first)))
-        journal = Journal(work.order, as_bytes(first[0]), self._resume) if len(first) > 1 else None
+        journal = Journal(work.order + as_bytes((work.corpus, first[0])), self._resume) if len(first) > 1 else None
         answer, waiting = partial(self._answer, work, workers, journal), chain(_taken(first), chunks)
         with ExitStack() as stack:
             advance = None
@@ -71,6 +71,11 @@ class Batch:
                     advance(len(rows))
                 yield from rows
         self._finished += [journal] if journal else []
+
+    def stay_local(self, cause: str) -> None:
+        """For work that cannot be shared out. It is an error if the user asked for that."""
+        if self._scheduler or self._count:
+            raise SettingsError(f"{cause} runs in one process, which keeps its pace; give no workers or scheduler")
 
     def run_chunk(self, work: Work[Item, Row], chunk: Iterable[Item]) -> list[Row]:
         """For work that a run finds on its way."""

@@ -30,6 +30,7 @@ class Work(Generic[Item, Row]):
     fail: Callable[[Item, str], Row]
     processes_from: int  # so many items make worker processes worth their start
     state: Callable[[Any], object] | None = None  # what the tool's answers depend on, beside its options
+    corpus: object = None  # it may grow during a run, but a later run then starts again
     is_final: Callable[[list[Row]], bool] = lambda rows: True  # or else a resumed run answers them again
 
     @cached_property

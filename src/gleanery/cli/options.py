@@ -26,7 +26,8 @@ EngineOption = Annotated[
     typer.Option(
         "--engine",
         metavar="NAME",
-        help="none, local, wikipedia, searxng, brave, serper or ddgs; several with commas. Default: in the settings.",
+        help="none, local, opensearch, wikipedia, searxng, brave, serper or ddgs; several with commas."
+        " Default: in the settings.",
     ),
 ]
 OfflineOption = Annotated[bool, typer.Option("--offline", help="Send no search request and fetch no page.")]

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from gleanery.cli import options
+from gleanery.cli.batches import BatchOptions
+from gleanery.cli.groups import with_groups
 from gleanery.cli.output import Complaints, Format, FormatOption, write_json, write_line
 from gleanery.errors import InputError
 from gleanery.limits import SITE_SECONDS
@@ -13,6 +15,7 @@ if TYPE_CHECKING:
     from gleanery.sites import SiteAnswer
 
 
+@with_groups
 def site(
     addresses: Annotated[list[str] | None, typer.Argument(metavar="URL", help="With or without https://.")] = None,
     source: Annotated[
@@ -32,6 +35,8 @@ def site(
     yes: options.YesOption = False,
     limit: Annotated[int, typer.Option(min=0, max=200, help="Candidates to give.")] = 10,
     explain: Annotated[bool, typer.Option("--explain", help="Show the candidates and each rule's share.")] = False,
+    *,
+    batch_options: BatchOptions,
     output_format: FormatOption = Format.TEXT,
 ) -> None:
     """Say what a site is, in the words of pages that link to it. With no engine set up, it asks Wikipedia."""
@@ -51,13 +56,14 @@ def site(
     if len(set(inputs)) > 1:
         announce(summariser.estimate(len(set(inputs))), searcher, ask=not yes)
     given = given_pages(pages, fetcher, failures) if pages else None
-    for answer in summariser.summarise_many(inputs, pages=given, limit=limit):
-        if output_format is Format.JSONL:
-            write_json(answer)
-        else:
-            _write_answer(answer, explain)
-        if answer.error:
-            failures.add(answer.error, answer.site)
+    with batch_options.open() as batch:
+        for answer in summariser.summarise_many(inputs, pages=given, limit=limit, batch=batch):
+            if output_format is Format.JSONL:
+                write_json(answer)
+            else:
+                _write_answer(answer, explain)
+            if answer.error:
+                failures.add(answer.error, answer.site)
     raise typer.Exit(int(failures.count > 0))
 
 

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from gleanery.cli import options
+from gleanery.cli.batches import BatchOptions
+from gleanery.cli.groups import with_groups
 from gleanery.cli.output import Complaints, Format, FormatOption, write_json, write_line
 from gleanery.errors import InputError
 from gleanery.limits import MAX_LIMIT
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
 MIN_SHOWN = 0.05  # of a concept's confidence
 
 
+@with_groups
 def skills(
     texts: Annotated[list[str] | None, typer.Argument(metavar="TEXT", help="A sentence or a longer text.")] = None,
     source: Annotated[
@@ -26,6 +29,8 @@ def skills(
     limit: Annotated[int, typer.Option(min=0, max=MAX_LIMIT, help="Concepts to give.")] = 10,
     model: options.ModelOption = None,
     explain: Annotated[bool, typer.Option("--explain", help="Show unlikely concepts too, and the evidence.")] = False,
+    *,
+    batch_options: BatchOptions,
     output_format: FormatOption = Format.TEXT,
 ) -> None:
     """Find the skills that a text mentions, and the concepts that they mean."""
@@ -36,13 +41,14 @@ def skills(
         raise InputError('give a text, as in: gleanery skills "You know SQL", or a file of them with --input')
     inputs, failures = read_inputs(texts, source, column), Complaints()
     finder = SkillFinder(thesauri or "skills", lang, model)
-    for answer in finder.find_many(inputs, limit=limit):
-        if output_format is Format.JSONL:
-            write_json(answer)
-        else:
-            _write_answer(answer, explain)
-        if answer.error:
-            failures.add(answer.error, answer.text)
+    with batch_options.open() as batch:
+        for answer in finder.find_many(inputs, limit=limit, batch=batch):
+            if output_format is Format.JSONL:
+                write_json(answer)
+            else:
+                _write_answer(answer, explain)
+            if answer.error:
+                failures.add(answer.error, answer.text)
     raise typer.Exit(int(failures.count > 0))
 
 

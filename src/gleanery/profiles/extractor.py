@@ -16,7 +16,7 @@ from gleanery.profiles.crawl import Crawl, Reader
 from gleanery.profiles.merging import merge_profiles
 from gleanery.profiles.reader import PageReader
 from gleanery.profiles.region import checked_region
-from gleanery.search import LocalIndex, Query, Searcher
+from gleanery.search import Query, Searcher
 from gleanery.search.registry import Engines
 from gleanery.text.words import words
 from gleanery.thesaurus import Thesaurus
@@ -88,12 +88,11 @@ class ProfileExtractor:
         telling = tuple(term for term in terms if term not in self._reader.splitter.wording.particles)
         try:
             results = searcher.search(Query(any_of=telling or tuple(terms), words=tuple(terms), limit=hits))
+            stored = {hit.url: searcher.stored_page(hit.url) for hit in results.hits}
         except SearchError as error:
             return iter([ProfileAnswer(text, error=f"the search failed: {error}")])
         if not results.hits:
             return iter([ProfileAnswer(text, warnings=[*results.warnings, "the search found no page"])])
-        indexes = [one for one in searcher.engines if isinstance(one, LocalIndex)]
-        stored = {hit.url: next(filter(None, (index.page(hit.url) for index in indexes)), None) for hit in results.hits}
         fetched = self._fetcher.fetch_many(url for url, page in stored.items() if not page)
         return self._answers(
             (parsed(url, page or next(fetched)) for url, page in stored.items()), False, batch, results.warnings

@@ -3,6 +3,7 @@
 from collections import Counter
 from os import PathLike
 from pathlib import Path
+from typing import Self
 
 import orjson
 
@@ -46,6 +47,9 @@ class LocalIndex(OwnIndex):
         self.folder = Path(folder or settings.setting("index") or settings.home() / "index").expanduser()
         self.location = str(self.folder)
         self._file = self._store = IndexFile(self.folder, create)
+
+    def __reduce__(self) -> tuple[type[Self], tuple[Path]]:
+        return type(self), (self.folder.resolve(),)
 
     def __len__(self) -> int:
         return self._count("places")

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from os import PathLike
 
 from gleanery import settings
@@ -55,6 +56,16 @@ class Searcher:
         self._own = [engine for engine in self.engines if engine.abilities.unmetered]
         self._refresh = refresh
         self.metered = [self.meter(engine) for engine in self.engines if not engine.abilities.unmetered]
+
+    def __reduce__(self) -> tuple[Callable[[], "Searcher"], tuple[()]]:
+        """For workers. Engines on the web never go there, as one budget and one pace must hold for them."""
+        return partial(Searcher, self._own, offline=self._offline), ()
+
+    def sizes(self) -> list[int]:
+        """The pages in each index that may be asked."""
+        with suppress(SkippedError):
+            return list(map(len, self.indexes))
+        return []
 
     def meter(self, engine: Engine) -> Metered:
         """The engine with a cache and a pace, within this searcher's limit of requests."""

@@ -2,12 +2,15 @@
 
 import time
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from operator import length_hint
 from os import PathLike
 
-from gleanery import settings
+from gleanery import settings, watchdog
+from gleanery.batch import Batch, Work
 from gleanery.errors import GleaneryError, InputError, SettingsError
 from gleanery.limits import MAX_TERM, SITE_SECONDS
-from gleanery.parallel import ordered_map, until
+from gleanery.parallel import chunks, ordered_map, until
 from gleanery.search import Estimate, Searcher
 from gleanery.search.registry import Engines
 from gleanery.sites.answer import Description, SiteAnswer, Source
@@ -26,6 +29,8 @@ from gleanery.web.link_context import Mention
 ENOUGH_PUBLISHERS = 3
 FOR_OTHER_PAGES = 0.8  # of the time; the rest is kept for the site's own description
 SITES_AT_ONCE = 2
+SITES_PER_CHUNK = 50
+PROCESSES_FROM = 2000  # sites
 _OWN_DESCRIPTIONS = (
     'meta[name="description" i]',
     'meta[property="og:description" i]',
@@ -56,6 +61,9 @@ class SiteSummariser:
         self._gatherer = Gatherer(self.searcher, self._fetcher, self._rules, self.lang)
         opened = thesaurus if isinstance(thesaurus, Thesaurus) or thesaurus is None else Thesaurus(thesaurus)
         self._topics = None if opened is None else TopicFinder(opened, self.lang)
+        self._rebuild = partial(
+            SiteSummariser, self.searcher, lang=lang, thesaurus=opened, fetcher=self._fetcher, timeout=timeout
+        )
 
     def summarise(self, address: str, *, pages: Sequence[Page] | None = None, limit: int = 10) -> SiteAnswer:
         """With `pages`, only those are read for links. A failure is in the answer's `error`."""
@@ -78,10 +86,16 @@ class SiteSummariser:
         except GleaneryError as error:
             answer.error = str(error)
         del answer.candidates[limit:]
+        watchdog.beat()
         return answer
 
     def summarise_many(
-        self, addresses: Iterable[str], *, pages: Sequence[Page] | None = None, limit: int = 10
+        self,
+        addresses: Iterable[str],
+        *,
+        pages: Sequence[Page] | None = None,
+        limit: int = 10,
+        batch: Batch | None = None,
     ) -> Iterator[SiteAnswer]:
         """One answer a site, in order."""
 
@@ -89,7 +103,23 @@ class SiteSummariser:
             return self.summarise(address, pages=pages, limit=limit)
 
         is_online = self.searcher.metered and pages is None
+        if batch and not is_online:
+            return batch.run(self._work(pages, limit), chunks(addresses, SITES_PER_CHUNK), length_hint(addresses))
+        if batch:
+            batch.stay_local("a search of the web")
         return ordered_map(summarise, addresses, SITES_AT_ONCE) if is_online else map(summarise, addresses)
+
+    def _work(self, pages: Sequence[Page] | None, limit: int) -> Work[str, SiteAnswer]:
+        return Work(
+            "sites",
+            self,
+            self._rebuild,
+            partial(SiteSummariser.summarise_many, pages=pages, limit=limit),
+            lambda site, cause: SiteAnswer(site, error=cause),
+            PROCESSES_FROM,
+            corpus=self.searcher.sizes(),
+            is_final=lambda answers: not any(answer.error for answer in answers),
+        )
 
     def estimate(self, sites: int) -> Estimate:
         return self.searcher.estimate(sites, self._gatherer.most_requests())
