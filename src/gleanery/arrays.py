@@ -5,11 +5,14 @@ from dataclasses import fields
 from itertools import chain
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
+from zipfile import BadZipFile
 
 import numpy as np
 import orjson
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
+
+from gleanery import store
 
 Array: TypeAlias = NDArray[Any]
 Sparse: TypeAlias = Any  # a scipy csr_array
@@ -101,10 +104,17 @@ def save_record(record: Any, folder: Path) -> None:
 
 
 def load_record(kind: type[Record], folder: Path) -> Record:
-    values = orjson.loads((folder / "plain.json").read_bytes())
+    try:
+        return kind(**_load_values(folder))
+    except (OSError, EOFError, ValueError, TypeError, BadZipFile):
+        raise store.unusable(folder.parent) from None
+
+
+def _load_values(folder: Path) -> dict[str, Any]:
+    values: dict[str, Any] = orjson.loads((folder / "plain.json").read_bytes())
     for path in folder.glob("*.npy"):
         values[path.stem] = np.asarray(np.load(path, mmap_mode="r"))
     for path in folder.glob("*.npz"):
         with np.load(path) as saved:
             values[path.stem] = csr_array(tuple(saved[part] for part in _SPARSE_PARTS), tuple(saved["shape"]))
-    return kind(**values)
+    return values

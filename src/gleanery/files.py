@@ -1,20 +1,27 @@
 """Users' files: unpacking within a size limit, turning bytes into text, and writing without loss."""
 
 import gzip
+import io
 import lzma
 import os
 import re
+import shutil
 import sys
+import tomllib
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePath
 from typing import IO, Any
 
-from gleanery.errors import InputError
+from gleanery.errors import InputError, SettingsError
+from gleanery.limits import MAX_ROWS
 
 MAX_BYTES = 2 << 30
+MAX_GROWTH = 300  # times the packed size; even N-Triples in xz stay well below
+HARMLESS_BYTES = 64 << 20  # to which any file may grow
+MAX_TOML_BYTES = 4 << 20
 # In a short file, these would win over the code pages of Windows by chance.
 _RARE_ENCODINGS = ("mac-latin2", "mac-turkish", "mac-iceland", "mac-greek")
 _HIDDEN = re.compile(r"\.[^\d.]")
@@ -30,7 +37,8 @@ def extension(name: str) -> str:
 
 
 @contextmanager
-def _reading(name: object) -> Iterator[None]:
+def reading(name: object) -> Iterator[None]:
+    """Turns the errors of a file or an archive into one line."""
     try:
         yield
     except _UNREADABLE as error:
@@ -39,7 +47,7 @@ def _reading(name: object) -> Iterator[None]:
 
 @contextmanager
 def open_unpacked(path: Path) -> Iterator[IO[bytes]]:
-    with _reading(path), _UNPACKERS.get(path.suffix.lower(), open)(path, "rb") as stream:
+    with reading(path), _UNPACKERS.get(path.suffix.lower(), open)(path, "rb") as stream:
         yield stream
 
 
@@ -49,32 +57,43 @@ def position(stream: IO[bytes]) -> int:
 
 
 def read_limited(stream: IO[bytes], name: object, limit: int | None = None) -> bytes:
-    blocks, size = [], 0
+    content, limit = io.BytesIO(), MAX_BYTES if limit is None else limit
     while block := stream.read(1 << 20):
-        size += len(block)
-        _check_size(size, name, limit)
-        blocks.append(block)
-    return b"".join(blocks)
+        check_size(content.tell() + len(block), name, limit)
+        content.write(block)
+    return content.getvalue()
 
 
-def _check_size(size: int, name: object, limit: int | None = None) -> None:
-    if size > (limit := limit or MAX_BYTES):
-        raise InputError(f"{name} unpacks to more than the limit of {limit >> 20:,} MB")
+def check_size(size: int, name: object, limit: int) -> None:
+    if size > limit:
+        raise InputError(f"{name} holds more than the limit of {limit >> 20:,} MB")
+
+
+def unpacked_limit(packed_size: int) -> int:
+    """So that a small file is refused long before it has filled the memory."""
+    return min(max(MAX_GROWTH * packed_size, HARMLESS_BYTES), MAX_BYTES)
 
 
 def read_bytes(path: Path, limit: int | None = None) -> bytes:
+    limit = limit or MAX_BYTES
     with open_unpacked(path) as stream:
+        if size := os.fstat(stream.fileno()).st_size * path.is_file():  # a pipe has none
+            check_size(size, path, limit)
+            limit = min(limit, unpacked_limit(size))
         return read_limited(stream, path, limit)
 
 
 def zip_members(path: Path, wanted: Callable[[str], bool]) -> Iterator[tuple[str, bytes]]:
-    with _reading(path), zipfile.ZipFile(path) as archive:
+    with reading(path), zipfile.ZipFile(path) as archive:
         members = [member for member in archive.infolist() if wanted(member.filename)]
-        _check_size(sum(member.file_size for member in members), path)
+        limit, total = unpacked_limit(path.stat().st_size), 0
+        check_size(sum(member.file_size for member in members), path, limit)
         for member in sorted(members, key=lambda member: member.filename):
             unpack = _UNPACKERS.get(PurePath(member.filename).suffix.lower())
             with archive.open(member) as stream:
-                yield member.filename, read_limited(unpack(stream) if unpack else stream, member.filename)
+                content = read_limited(unpack(stream) if unpack else stream, path, limit)
+            check_size(total := total + len(content), path, limit)
+            yield member.filename, content
 
 
 def decode(data: bytes, name: object) -> str:
@@ -89,6 +108,28 @@ def decode(data: bytes, name: object) -> str:
 
 def read_text(path: Path) -> str:
     return decode(read_bytes(path), path)
+
+
+def split_lines(encoded: bytes, newline: str | None = None) -> Iterator[str]:
+    """Of UTF-8. A StringIO would first copy the text, at four bytes a character."""
+    return io.TextIOWrapper(io.BytesIO(encoded), "utf-8", newline=newline)
+
+
+def numbered_lines(text: str, name: object) -> Iterator[tuple[int, str]]:
+    """Those that are not blank, without their line break."""
+    if max(text.count("\n"), text.count("\r")) > MAX_ROWS:
+        raise InputError(f"{name} has more than the limit of {MAX_ROWS:,} lines; split it")
+    lines = enumerate(split_lines(text.encode("utf-8", "replace")), 1)
+    return ((number, line.removesuffix("\n")) for number, line in lines if line.strip())
+
+
+def parse_toml(text: str, name: object) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except ValueError as error:
+        raise SettingsError(f"{name}: {error}") from None
+    except RecursionError:
+        raise SettingsError(f"{name} is nested too deeply") from None
 
 
 def list_files(path: Path, *, follow_links: bool = False) -> Iterator[Path | InputError]:
@@ -126,7 +167,15 @@ def write_whole(path: Path, data: bytes, *, private: bool = False) -> None:
     draft = path.with_name(f".draft-{path.name[:40]}.{os.urandom(4).hex()}")
     try:
         draft.touch(0o600 if private else 0o666)
-        draft.write_bytes(data)
+        with draft.open("wb") as stream:
+            with suppress(OSError):  # there may be no old file, or no permissions on this kind of disk
+                if not private:
+                    shutil.copymode(path, draft)
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())  # a network drive reports only now that it is full
         draft.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None  # the draft's name would say nothing
     finally:
         draft.unlink(missing_ok=True)

@@ -3,15 +3,17 @@
 import hashlib
 import os
 import shutil
-import tempfile
+import sqlite3
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from gleanery.errors import SettingsError
 
 DAY = 24 * 3600
+IN_USE = 600  # seconds for which a build is spared, as the process that made it may be about to read it
+LOCK_SECONDS = 60
 
 
 def digest(*parts: object) -> str:
@@ -24,20 +26,42 @@ def build_once(folder: Path, build: Callable[[Path], object]) -> Path:
     if folder.is_dir():
         return folder
     try:
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        draft = Path(tempfile.mkdtemp(prefix=".draft-", dir=folder.parent))
+        (draft := folder.with_name(f".draft-{os.urandom(6).hex()}")).mkdir(parents=True)
         try:
             build(draft)
             draft.rename(folder)
         finally:
             shutil.rmtree(draft, ignore_errors=True)
-    except OSError as error:
+    except (OSError, sqlite3.OperationalError) as error:
         # The rename fails when another process finished the same work first, which is as good.
         if not folder.is_dir():
-            raise SettingsError(
-                f"cannot write to {folder.parent}: {error.strerror or error}; GLEANERY_HOME sets the folder"
-            ) from None
+            raise _unwritable(folder.parent, error) from None
     return folder
+
+
+def _unwritable(folder: Path, error: Exception) -> SettingsError:
+    cause = getattr(error, "strerror", None) or error
+    return SettingsError(f"cannot write to {folder}: {cause}; GLEANERY_HOME sets the folder")
+
+
+def unusable(folder: Path) -> SettingsError:
+    return SettingsError(
+        f"{folder} is damaged, or another run has replaced it; delete it if it is there, and try again"
+    )
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """One process at a time changes `path`. The lock ends with its process."""
+    from filelock import FileLock
+
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        held = FileLock(path.with_name(f".{path.name}.lock"), timeout=LOCK_SECONDS).acquire()
+    except OSError as error:  # a timeout too
+        raise _unwritable(path.parent, error) from None
+    with held:
+        yield
 
 
 def discard(folder: Path) -> None:
@@ -50,6 +74,6 @@ def remove_siblings(folder: Path) -> None:
     """Delete the outdated builds beside `folder`, and the drafts that killed runs left long ago."""
     for other in folder.parent.iterdir():
         with suppress(OSError):
-            in_progress = other.name.startswith(".") and time.time() - other.stat().st_mtime < DAY
-            if other != folder and not in_progress:
+            spared = DAY if other.name.startswith(".draft-") else IN_USE
+            if other != folder and time.time() - other.stat().st_mtime >= spared:
                 discard(other)

@@ -16,6 +16,9 @@ def test_compiled_once_and_again_after_a_change(home, write):
     write("t.csv", "label\ngrapes\n")
     os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))  # same size, same time
     assert [concept.label("en") for concept in Thesaurus(path)] == ["grapes"]
+    assert first.exists()  # the run that made it a moment ago may still need it
+    os.utime(first, (0, 0))
+    Thesaurus(write("t.csv", "label\npears\n"))
     assert not first.exists()
 
 

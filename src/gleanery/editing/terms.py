@@ -50,7 +50,7 @@ class TermList:
         if column or context_column or sheet or files.extension(name) in tables.EXTENSIONS:
             found = _from_table(name, data, column, context_column, sheet)
         else:
-            found = cls.of(line for line in re.split(r"\r\n?|\n", files.decode(data, name)) if line.strip())
+            found = cls.of(line for _, line in files.numbered_lines(files.decode(data, name), name))
         return replace(found, path=path or Path("/dev/stdin"))  # which may be a file
 
     def split(self, separators: str | None) -> "TermList":

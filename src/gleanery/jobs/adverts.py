@@ -1,6 +1,5 @@
 """Adverts from files, addresses, and the rows of a table or of JSON Lines."""
 
-import io
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -143,8 +142,9 @@ def _table_rows(name: str, data: bytes, is_known: tables.KnownColumn) -> Iterato
         first, row = next(sheet.records(), (0, [""]))
         # Unfamiliar names are still a header, if they are short.
         named = replace(sheet, header=first) if sheet.header is None and max(map(len, row)) < MAX_TITLE else sheet
+        firsts: dict[str, int] = {}
         titles = [
-            title if title and title not in named.titles[:n] else f"{title} {n + 1}".strip()
+            title if title and firsts.setdefault(title, n) == n else f"{title} {n + 1}".strip()
             for n, title in enumerate(named.titles)
         ]
         yield [(number + 1, dict(zip(titles, row, strict=False))) for number, row in named.records() if titles]
@@ -154,7 +154,10 @@ def _json_rows(name: str, data: bytes) -> Rows:
     def as_row(record: object, number: int) -> Row | InputError:
         if not isinstance(record, dict):
             return InputError(f"{name}, line {number}: not one JSON object")
-        return {key: _as_text(value) for key, value in record.items()}
+        try:
+            return {key: _as_text(value) for key, value in record.items()}
+        except orjson.JSONEncodeError:
+            return InputError(f"{name}, line {number}: it is nested too deeply")
 
     def load(text: str) -> object:
         try:
@@ -165,8 +168,7 @@ def _json_rows(name: str, data: bytes) -> Rows:
     text = files.decode(data, name)
     if text.lstrip().startswith("[") and isinstance(records := load(text), list):
         return [(number, as_row(record, number)) for number, record in enumerate(records, 1)]
-    lines = enumerate(io.StringIO(text, newline=None), 1)
-    return [(number, as_row(load(line), number)) for number, line in lines if line.strip()]
+    return [(number, as_row(load(line), number)) for number, line in files.numbered_lines(text, name)]
 
 
 def _as_text(value: object) -> str:

@@ -1,6 +1,5 @@
 """Results against corrected ones. A neighbouring level or a broader concept earns part of the credit."""
 
-import io
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -43,10 +42,9 @@ class Agreement:
 def read_records(path: str | PathLike[str]) -> list[Record]:
     name, data = files.read_input(path)
     records = []
-    for number, line in enumerate(io.StringIO(files.decode(data, name), newline=None), 1):
+    for number, line in files.numbered_lines(files.decode(data, name), name):
         try:
-            if line.strip():
-                records.append(_checked(orjson.loads(line)))
+            records.append(_checked(orjson.loads(line)))
         except ValueError as error:
             raise InputError(f"{name}, line {number}: {error}") from None
     return records

@@ -171,11 +171,12 @@ class Decisions:
         is_known = connection.execute(
             "SELECT 1 FROM thesauri WHERE id = ? AND edition = ?", [row[0], row[3]]
         ).fetchone()
-        self._id = connection.execute("INSERT OR REPLACE INTO thesauri VALUES (?, ?, ?, ?)", row).lastrowid
+        # Not kept in `_id`: if the transaction fails, the next thesaurus gets this number.
+        owner = connection.execute("INSERT OR REPLACE INTO thesauri VALUES (?, ?, ?, ?)", row).lastrowid
         if not is_known and self.thesaurus.at(0).iri_made_up:
-            ids = ((self._id, one.label(lang), one.iri) for one in self.thesaurus for lang in self.thesaurus.languages)
+            ids = ((owner, one.label(lang), one.iri) for one in self.thesaurus for lang in self.thesaurus.languages)
             connection.executemany("INSERT OR IGNORE INTO ids VALUES (?, ?, ?)", ids)
-        return self._id
+        return owner
 
     def _open(self, write: bool = False) -> AbstractContextManager[sqlite3.Connection]:
         return transaction(self._path, "decisions", FORMAT, _SCHEMA, write=write)

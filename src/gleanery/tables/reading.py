@@ -2,14 +2,14 @@
 
 import _csv
 import csv
-import io
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import count, islice
 
 from gleanery.errors import InputError
-from gleanery.files import MAX_BYTES, decode, extension
+from gleanery.files import MAX_BYTES, decode, extension, split_lines
+from gleanery.tables.workbook import check_extent, read_workbook
 
 EXTENSIONS = (".csv", ".tsv", ".xlsx")
 SEPARATORS = ",;\t|"
@@ -45,14 +45,17 @@ class Sheet:
     def records(self) -> Iterator[tuple[int, Row]]:
         """The rows with data, by number: without spaces around their cells, and no shorter than the header."""
         titles, first = self.titles, 0 if self.header is None else self.header + 1
-        for number, row in enumerate(_stripped(self.cells[first:]), first):
+        for number, row in enumerate(_stripped(islice(self.cells, first, None)), first):
             if any(row) and (row != titles or len(titles) == 1):  # joined exports repeat the header
                 yield number, row + [""] * (len(titles) - len(row))
 
 
 def read_sheets(name: str, data: bytes, is_known: KnownColumn) -> list[Sheet]:
     """Those that have content. The header is the row with most known column names."""
-    sheets = _workbook(name, data) if extension(name) == ".xlsx" else [_separated(name, data, is_known)]
+    if extension(name) == ".xlsx":
+        sheets = [Sheet(cells, None, name=title, workbook=data) for title, cells in read_workbook(name, data).items()]
+    else:
+        sheets = [_separated(name, data, is_known)]
     return [_with_header(sheet, is_known) for sheet in sheets if any(_tidy(sheet.cells))]
 
 
@@ -92,50 +95,35 @@ def _tidy(rows: Iterable[Iterable[str]]) -> Iterator[Row]:
 
 
 def _separated(name: str, data: bytes, is_known: KnownColumn) -> Sheet:
-    text = _SEPARATOR_HINT.sub("", decode(data, name))
+    text = _SEPARATOR_HINT.sub("", decode(data, name)).encode("utf-8", "replace")
+    top = text[: 1 << 20].decode("utf-8", "ignore").encode()
     csv.field_size_limit(MAX_BYTES - 1)
 
-    def reader(source: str, separator: str, strict: bool = False) -> "_csv.Reader":
-        lines = io.StringIO(source, newline="")
-        spaced = f'{separator} "' in source  # else a space after the separator belongs to the cell
-        return csv.reader(lines, delimiter=separator, skipinitialspace=spaced, strict=strict)
+    def reader(source: bytes, separator: str, strict: bool = False) -> "_csv.Reader":
+        spaced = f'{separator} "'.encode() in source  # else a space after the separator belongs to the cell
+        return csv.reader(split_lines(source, ""), delimiter=separator, skipinitialspace=spaced, strict=strict)
 
     def fit(separator: str) -> tuple[int, float, int]:
-        rows = list(islice(_tidy(reader(text[: 1 << 20], separator)), 500)) or [[]]
+        rows = list(islice(_tidy(reader(top, separator)), 500)) or [[]]
         known, position = _best_header(rows, is_known)
         width = len(rows[position])
         return known, sum(len(row) == width for row in rows[position:]) / len(rows[position:]), width
 
     separator = max(("\t" if extension(name) == ".tsv" else "") + SEPARATORS, key=fit)
-    # The lenient reader lets an unclosed quote swallow the rest of the file without a word.
-    checked, line = reader(text, separator, strict=True), 0
-    while True:
+    _check_rows(name, reader(text, separator, strict=True))
+    return Sheet(list(reader(text, separator)), None, separator)
+
+
+def _check_rows(name: str, strict: "_csv.Reader") -> None:
+    """The lenient reader lets an unclosed quote swallow the rest of the file without a word."""
+    width = 0
+    for height in count(1):
+        line = strict.line_num
         try:
-            line = checked.line_num
-            next(checked)
+            width = max(width, len(next(strict)))
         except StopIteration:
-            return Sheet(list(reader(text, separator)), None, separator)
+            return
         except csv.Error as error:
-            if checked.line_num > line + 1 or "end of data" in str(error):
+            if strict.line_num > line + 1 or "end of data" in str(error):
                 raise InputError(f"{name}, line {line + 1}: a quotation mark is never closed") from None
-
-
-def _workbook(name: str, data: bytes) -> list[Sheet]:
-    import python_calamine
-
-    try:
-        book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = {
-            title: book.get_sheet_by_name(title, load_merged_cells=False).to_python(skip_empty_area=False)
-            for title in book.sheet_names
-        }
-    except python_calamine.CalamineError as error:
-        raise InputError(f"{name} is not a readable xlsx workbook: {error}") from None
-    return [
-        Sheet([list(map(_cell_text, row)) for row in rows], None, name=title, workbook=data)
-        for title, rows in sheets.items()
-    ]
-
-
-def _cell_text(cell: object) -> str:
-    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+        check_extent(name, height, width)

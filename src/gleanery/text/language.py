@@ -2,7 +2,6 @@
 
 import re
 import threading
-import tomllib
 from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import Any
 import Stemmer
 
 from gleanery import settings
-from gleanery.errors import SettingsError
+from gleanery.text.pattern_file import read_patterns
 from gleanery.text.words import fold
 
 
@@ -35,10 +34,7 @@ def load_patterns(lang: str, topic: str) -> dict[str, Any]:
     for folder in reversed(_folders()):
         path = folder / lang / f"{topic}.toml"
         if lang.isalpha() and path.is_file():
-            try:
-                merged |= tomllib.loads(path.read_text(encoding="utf-8-sig"))
-            except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-                raise SettingsError(f"{path}: {error}") from None
+            merged |= read_patterns(path)
     return merged
 
 

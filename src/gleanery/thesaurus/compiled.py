@@ -4,15 +4,14 @@ import hashlib
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import closing
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import orjson
 
-from gleanery import settings, store
-from gleanery.errors import ThesaurusError
+from gleanery import files, settings, store
+from gleanery.errors import InputError, ThesaurusError
 from gleanery.text.language import primary_language
 from gleanery.text.words import label_key, tidy
 from gleanery.thesaurus import registry
@@ -22,6 +21,7 @@ from gleanery.web.addresses import is_web_address, without_credentials
 from gleanery.web.fetcher import Fetcher
 
 FORMAT = 1  # raise it when reading or the compiled form changes: older forms are then rebuilt
+_PAGE = 1000  # concepts
 _DATABASE = "thesaurus.sqlite"
 _KINDS = ("preferred", "alternative", "hidden", "former")
 
@@ -44,9 +44,11 @@ class Thesaurus:
             source or settings.setting("thesaurus") or registry.BUNDLED
         )
         self.folder = registry.compiled_folder(self.source) / _fingerprint(self.source)
-        if not self.folder.is_dir():
+        if not (self.folder / _DATABASE).is_file():
             from gleanery.thesaurus.compiling import compile_source
 
+            if self.folder.is_dir() and not (self.folder / _DATABASE).is_file():
+                store.discard(self.folder)  # a process that outlived this edition has stored its vectors there
             store.build_once(self.folder, lambda draft: compile_source(self.source, draft / _DATABASE))
             store.remove_siblings(self.folder)
         self._open()
@@ -64,7 +66,10 @@ class Thesaurus:
 
     def _open(self) -> None:
         self._lock = threading.Lock()
-        self._connection = sqlite3.connect(self.folder / _DATABASE, check_same_thread=False)
+        try:
+            self._connection = sqlite3.connect(self.folder / _DATABASE, check_same_thread=False)
+        except sqlite3.Error:
+            raise store.unusable(self.folder) from None
         summary = orjson.loads(self._rows("SELECT content FROM summary")[0][0])
         self._size: int = summary["size"]
         self._untagged: bool = summary["untagged"]
@@ -108,9 +113,9 @@ class Thesaurus:
         return self._size
 
     def __iter__(self) -> Iterator[Concept]:
-        with closing(sqlite3.connect(self.folder / _DATABASE)) as connection:
-            rows = connection.execute("SELECT content FROM concepts WHERE position < ?", [self._size])
-            yield from (Concept(**orjson.loads(content)) for (content,) in rows)
+        # Through the open connection, which outlasts the file when another process compiles a new edition.
+        for first in range(0, self._size, _PAGE):
+            yield from self._concepts("position >= ? AND position < ?", first, min(first + _PAGE, self._size))
 
     def __getitem__(self, iri: str) -> Concept:
         if concept := self.get(iri):
@@ -187,8 +192,8 @@ class Thesaurus:
             key=lambda match: (match.text != text, match.text.lower() != text.lower(), _KINDS.index(match.kind)),
         )
 
-    def _concepts(self, condition: str, value: str | int) -> list[Concept]:
-        rows = self._rows(f"SELECT content FROM concepts WHERE {condition}", value)
+    def _concepts(self, condition: str, *values: str | int) -> list[Concept]:
+        rows = self._rows(f"SELECT content FROM concepts WHERE {condition}", *values)
         return [Concept(**orjson.loads(content)) for (content,) in rows]
 
     def _rows(self, query: str, *values: str | int) -> list[Any]:
@@ -221,8 +226,11 @@ def _fingerprint(source: Path) -> str:
     hashes = []
     for path in source_files(source):
         try:
+            files.check_size(path.stat().st_size, path, files.MAX_BYTES)
             with path.open("rb") as stream:
                 hashes.append((path.name, hashlib.file_digest(stream, "sha256").hexdigest()))
         except OSError as error:
             raise ThesaurusError(f"cannot read {path}: {error.strerror}") from None
+        except InputError as error:
+            raise ThesaurusError(str(error)) from None
     return store.digest(FORMAT, hashes)

@@ -4,8 +4,11 @@ import re
 from dataclasses import dataclass, field
 from urllib.parse import quote
 
+from gleanery.errors import ThesaurusError
+
 MADE_UP = "urn:gleanery:made-up:"
 UNTAGGED = ""
+MAX_TEXTS = 10_000  # of one kind and language, for one concept
 
 Texts = dict[str, list[str]]  # by language; untagged text counts in every language
 
@@ -60,4 +63,6 @@ def in_language(texts: Texts, lang: str) -> list[str]:
 
 def add_text(texts: Texts, lang: str, text: str) -> None:
     if text and text not in (known := texts.setdefault(lang, [])):
+        if len(known) == MAX_TEXTS:
+            raise ThesaurusError(f"a concept has more than the limit of {MAX_TEXTS:,} labels, such as '{text[:60]}'")
         known.append(text)

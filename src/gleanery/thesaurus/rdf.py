@@ -7,10 +7,12 @@ from collections.abc import Iterable, Iterator
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad
 from rdflib.namespace import OWL, RDF, RDFS, SKOS, XSD
 
+from gleanery.errors import ThesaurusError
 from gleanery.text.language import primary_language
 from gleanery.text.words import tidy
 from gleanery.thesaurus.concept import UNTAGGED, Concept, Texts, add_text, local_name, made_up_iri
 
+MAX_IRI = 10_000  # characters; a prefix repeats a long one at no cost to the file
 # Properties are known by their local name, so that publishers' own copies of them count too.
 _ROLES = {
     "pref": "prefLabel",
@@ -80,7 +82,7 @@ class _Graph:
         for quad in quads:
             predicate = quad.predicate.value
             if predicate not in roles:
-                roles[predicate] = _ROLE_OF_NAME.get(local_name(predicate))
+                roles[predicate] = _ROLE_OF_NAME.get(local_name(_node(quad.predicate)))
             if (role := roles[predicate]) is None:
                 continue
             subject, value = _node(quad.subject), quad.object
@@ -163,4 +165,7 @@ class _Graph:
 def _node(term: object) -> str:
     if isinstance(term, BlankNode):
         return f"_:{term.value}"
-    return term.value if isinstance(term, NamedNode) else str(term)
+    name = term.value if isinstance(term, NamedNode) else str(term)
+    if len(name) > MAX_IRI:
+        raise ThesaurusError(f"an IRI is longer than the limit of {MAX_IRI:,} characters: {name[:60]}…")
+    return name

@@ -43,7 +43,7 @@ def look_up(name: str) -> Entry | None:
         if entry["format"] > FORMAT:
             raise ThesaurusError(f"'{name}' was added by a newer Gleanery; upgrade to use it")
         return Entry(Path(entry["source"]), entry["lang"], entry.get("url"))
-    except (ValueError, KeyError, TypeError):
+    except (ValueError, KeyError, TypeError, RecursionError):
         raise ThesaurusError(f"{_entry(name)} is damaged; remove '{name}' and add it again") from None
 
 
@@ -62,11 +62,13 @@ def check_name(name: str, source: Path | str) -> None:
 
 
 def register(name: str, entry: Entry) -> None:
-    earlier = look_up(name)
     record = {"format": FORMAT, "source": str(entry.source), "lang": entry.lang, "url": entry.url}
-    files.write_whole(_entry(name), json.dumps(record).encode("utf-8"))
-    if earlier:
-        discard_unused(earlier)
+    with store.locked(settings.home() / "thesauri"):
+        check_name(name, entry.url or entry.source)  # another process may have taken it meanwhile
+        earlier = look_up(name)
+        files.write_whole(_entry(name), json.dumps(record).encode("utf-8"))
+        if earlier:
+            discard_unused(earlier)
 
 
 def discard_unused(entry: Entry) -> None:
@@ -89,6 +91,6 @@ def remove(name: str) -> None:
     entry = None
     with suppress(ThesaurusError):  # a damaged entry can be removed too
         entry = look_up(name)
-    _entry(name).unlink()
+    _entry(name).unlink(missing_ok=True)
     if entry:
         discard_unused(entry)

@@ -8,13 +8,15 @@ from typing import TYPE_CHECKING
 from urllib.parse import urljoin
 
 from gleanery.text.language import primary_language
-from gleanery.web.nesting import MAX_DEPTH, check_nesting, too_deep
+from gleanery.web.nesting import MAX_DEPTH, MAX_ELEMENTS, check_markup, too_deep, too_many
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborNode
 
     from gleanery.web.offsets import SourceMap
 
+MAX_BASE = 2000  # characters, which each link repeats
+MAX_LINK_TEXT = 5000  # links may lie within each other
 _UNSEEN = frozenset("script style template svg canvas iframe noembed noframes select datalist textarea title".split())  # noqa: SIM905
 _BLOCKS = frozenset(
     """address article aside blockquote body button caption center dd details dialog dir div dl dt fieldset figcaption
@@ -94,11 +96,11 @@ class Link:
 
 class Document:
     def __init__(self, html: str, url: str = "") -> None:
-        from selectolax.lexbor import LexborHTMLParser
+        from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
-        check_nesting(html)
+        check_markup(html)
         self.html, self.url = html, url
-        self.tree = LexborHTMLParser(html)
+        self.tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)  # they make <select> quadratic
         reader = _Reader()
         if self.tree.body:
             reader.read(self.tree.body)
@@ -121,12 +123,14 @@ class Document:
     def links(self) -> list[Link]:
         declared = self.tree.css_first("base[href]")
         base = (declared and _joined(self.url, declared.attributes["href"])) or self.url
+        base = base if len(base) <= MAX_BASE else ""
         links = []
         for element, first, last in sorted(self._anchors, key=lambda anchor: anchor[1]):
             if url := _joined(base, element.attributes.get("href")):
-                text = self.text[first:last]
                 end = min(last, len(self.text))
-                links.append(Link(url, " ".join(text.split()), end - len(text.lstrip()), end, element))
+                text = self.text[first : min(end, first + MAX_LINK_TEXT)]
+                start = min(first + len(text) - len(text.lstrip()), end)
+                links.append(Link(url, " ".join(text.split()), start, end, element))
         return links
 
     def source_span(self, start: int, end: int) -> tuple[int, int] | None:
@@ -162,6 +166,7 @@ class _Reader:
         self._parts: list[str] = []
         self._spans: list[Span] = []
         self._end = -1  # of the text so far; the first line has no line break before it
+        self._line_count = 0
         self._space = False
         self._preformatted = 0
         self._holder: Element | None = None  # what holds the line so far
@@ -212,6 +217,8 @@ class _Reader:
 
     def _text(self, node: "LexborNode", element: Element) -> None:
         content = node.text_content or ""
+        if self._preformatted and content.count("\n") > 2 * MAX_ELEMENTS:  # with an empty one after each
+            raise too_many("lines")
         for number, piece in enumerate(content.split("\n")) if self._preformatted else ((0, content),):
             if number:
                 self._break()
@@ -235,6 +242,9 @@ class _Reader:
         if not (self._spans and self._holder):
             self._block = None
             return
+        self._line_count += 1
+        if self._line_count > MAX_ELEMENTS:
+            raise too_many("lines")
         if self._block is None:
             self._block = Block(self._containers[-1], [])
             self.blocks.append(self._block)

@@ -6,10 +6,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from gleanery.errors import InputError
+from gleanery.files import check_size
 from gleanery.limits import MAX_PAGE_BYTES
 from gleanery.web.document import Document
 from gleanery.web.http import media_type
 
+MAX_MARKDOWN = 4 << 20  # characters; its parser takes up to 300 times their memory
 _HTML_TYPES = ("text/html", "application/xhtml+xml", "")
 _MARKDOWN_TYPES = ("text/markdown", "text/x-markdown")
 _FRONT_MATTER = re.compile(r"\A---\r?\n(?=[\w-]+:)(.{0,10000}?)\n---\r?\n", re.DOTALL)
@@ -39,9 +41,16 @@ def page_from_html(url: str, body: bytes, content_type: str | None = None) -> Pa
 def page_from_markdown(url: str, text: str) -> Page:
     from markdown_it import MarkdownIt
 
+    if len(text) > MAX_MARKDOWN:
+        raise InputError(f"it is over the limit for Markdown, {MAX_MARKDOWN >> 20} MB")
     front = _FRONT_MATTER.match(text)
     named = _FRONT_TITLE.search(front[1]) if front else None
-    page = Page(url, html=MarkdownIt("commonmark").enable("table").render(text[front.end() if front else 0 :]))
+    markdown = MarkdownIt("commonmark").enable("table")
+    blocks = markdown.parse(text[front.end() if front else 0 :])
+    # Each use of a reference repeats its address.
+    size = sum(len(str(value)) for block in blocks for part in block.children or () for value in part.attrs.values())
+    check_size(size, "it", MAX_PAGE_BYTES)
+    page = Page(url, html=markdown.renderer.render(blocks, markdown.options, {}))
     # Markdown has no menus to strip, so all of it is main text.
     return replace(page, title=named[1].strip(" \r\"'") if named else page.document.title, text=page.document.text)
 

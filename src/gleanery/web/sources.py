@@ -1,6 +1,7 @@
 """Pages from files and folders: HTML, Markdown, text, JSON Lines and WARC, each plain or packed."""
 
 import codecs
+import re
 from collections.abc import Callable, Iterator
 from os import PathLike
 from pathlib import Path, PurePath
@@ -15,12 +16,15 @@ from gleanery.web.page import Page, page_from_html, page_from_markdown
 from gleanery.web.warc import read_warc
 
 MAX_LINE_BYTES = 2 * MAX_PAGE_BYTES
+MAX_SKIPPED_BYTES = 8 * MAX_LINE_BYTES
+MAX_BLANK_LINES = 1_000_000
 HTML = (".html", ".htm", ".xhtml", ".shtml")
 MARKDOWN = (".md", ".markdown")
 TEXT = (".txt", ".text")
 JSON_LINES = (".jsonl", ".ndjson")
 WARC = (".warc", ".wet")
 EXTENSIONS = (*HTML, *MARKDOWN, *TEXT, *JSON_LINES, *WARC)
+_BINARY = re.compile(rb"\A[^{]*?[\0-\x08\x0e-\x1a]")
 
 Pages = Iterator[Page | InputError]
 
@@ -97,16 +101,30 @@ def page_from_file(url: str, name: str, body: bytes) -> Page:
 
 
 def _read_json_lines(stream: IO[bytes], path: Path) -> Pages:
+    last_filled = 0
     for number, line in enumerate(iter(lambda: stream.readline(MAX_LINE_BYTES), b""), 1):
-        if line.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        if number == 1 and line.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             raise InputError(f"{path} is UTF-16; save JSON Lines as UTF-8")
-        if len(line) == MAX_LINE_BYTES:
-            raise InputError(f"{path}, line {number}: over the limit of {MAX_LINE_BYTES >> 20} MB")
-        if line := line.removeprefix(codecs.BOM_UTF8).strip():
+        if number == 1 and _BINARY.search(line, 0, 1000):
+            raise InputError(f"{path} is not a text file")
+        if len(line) == MAX_LINE_BYTES and not line.endswith(b"\n"):
+            yield InputError(f"{path}, line {number}: over the limit of {MAX_LINE_BYTES >> 20} MB")
+            _skip_line(stream, path)
+        elif line := line.removeprefix(codecs.BOM_UTF8).strip():
+            last_filled = number
             try:
                 yield _page(line)
             except ValueError as error:
                 yield InputError(f"{path}, line {number}: {error}")
+        elif number - last_filled > MAX_BLANK_LINES:
+            raise InputError(f"{path} has more than the limit of {MAX_BLANK_LINES:,} blank lines in a row")
+
+
+def _skip_line(stream: IO[bytes], path: Path) -> None:
+    for _ in range(MAX_SKIPPED_BYTES >> 20):
+        if (part := stream.readline(1 << 20)).endswith(b"\n") or not part:
+            return
+    raise InputError(f"{path}: that line does not end within {MAX_SKIPPED_BYTES >> 20} MB, so the rest is not read")
 
 
 def _page(line: bytes) -> Page:
