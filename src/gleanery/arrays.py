@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import fields
 from itertools import chain
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, TypeAlias, TypeVar
 from zipfile import BadZipFile
 
@@ -95,7 +96,9 @@ def save_record(record: Any, folder: Path) -> None:
     for name in (field.name for field in fields(record)):
         value = getattr(record, name)
         if isinstance(value, np.ndarray):
-            np.save(folder / f"{name}.npy", value)
+            with (folder / f"{name}.npy").open("wb") as stream:
+                # Given a real file, numpy writes it through C, which does not say that the disk is full.
+                np.save(SimpleNamespace(write=stream.write), value)
         elif isinstance(value, csr_array):
             np.savez(folder / f"{name}.npz", shape=value.shape, **{p: getattr(value, p) for p in _SPARSE_PARTS})
         else:

@@ -4,12 +4,14 @@ import sqlite3
 import threading
 import time
 import zlib
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 import orjson
 
 from gleanery import settings, store
+from gleanery.errors import SettingsError
 from gleanery.progress import log
 
 FORMAT = 1
@@ -37,7 +39,10 @@ class Cache:
 
     def get(self, key: object) -> Any:
         row = self._run("SELECT value FROM entries WHERE key = ? AND expires > ?", store.digest(key), time.time())
-        return orjson.loads(zlib.decompress(row[0])) if row else None
+        try:
+            return orjson.loads(zlib.decompress(row[0])) if row else None
+        except zlib.error:  # a damaged entry is fetched anew
+            return None
 
     def put(self, key: object, value: object, seconds: float) -> None:
         packed = zlib.compress(orjson.dumps(value), 3)
@@ -49,15 +54,15 @@ class Cache:
             try:
                 self._connection = self._connection or self._connect()
                 return self._connection.execute(statement, values).fetchone()
-            except (sqlite3.Error, OSError) as error:
+            except (sqlite3.Error, OSError, SettingsError) as error:
                 if not self._warned:
                     log.warning(f"The cache {self._path} cannot be used ({error}); it is safe to delete")
                 self._warned = True
                 return None
 
     def _connect(self) -> sqlite3.Connection:
-        if self._path:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-        connection = sqlite3.connect(self._path or ":memory:", 10, isolation_level=None, check_same_thread=False)
-        connection.executescript(_SCHEMA)
+        # SQLite does not wait for another process when it switches a new file to WAL.
+        with store.locked(self._path) if self._path else nullcontext():
+            connection = sqlite3.connect(self._path or ":memory:", 10, isolation_level=None, check_same_thread=False)
+            connection.executescript(_SCHEMA)
         return connection

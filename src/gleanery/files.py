@@ -12,6 +12,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path, PurePath
 from typing import IO, Any
 
@@ -27,7 +28,7 @@ _RARE_ENCODINGS = ("mac-latin2", "mac-turkish", "mac-iceland", "mac-greek")
 _HIDDEN = re.compile(r"\.[^\d.]")
 _UNPACKERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open}
 # RuntimeError is how zipfile reports a password or an unknown compression method.
-_UNREADABLE = (OSError, EOFError, lzma.LZMAError, zlib.error, zipfile.BadZipFile, RuntimeError)
+UNREADABLE = (OSError, EOFError, lzma.LZMAError, zlib.error, zipfile.BadZipFile, RuntimeError)
 
 
 def extension(name: str) -> str:
@@ -41,7 +42,7 @@ def reading(name: object) -> Iterator[None]:
     """Turns the errors of a file or an archive into one line."""
     try:
         yield
-    except _UNREADABLE as error:
+    except UNREADABLE as error:
         raise InputError(f"cannot read {name}: {getattr(error, 'strerror', None) or error}") from None
 
 
@@ -56,11 +57,15 @@ def position(stream: IO[bytes]) -> int:
     return os.lseek(stream.fileno(), 0, os.SEEK_CUR)
 
 
-def read_limited(stream: IO[bytes], name: object, limit: int | None = None) -> bytes:
-    content, limit = io.BytesIO(), MAX_BYTES if limit is None else limit
+def read_limited(
+    stream: IO[bytes], name: object, limit: int | None = None, used: Callable[[], int] = lambda: MAX_BYTES
+) -> bytes:
+    """`used` tells how many packed bytes have been read, so that a small file is refused before it fills the memory."""
+    content = io.BytesIO()
     while block := stream.read(1 << 20):
-        check_size(content.tell() + len(block), name, limit)
         content.write(block)
+        check_size(content.tell(), name, limit or MAX_BYTES)
+        check_growth(content.tell(), name, used())
     return content.getvalue()
 
 
@@ -69,31 +74,36 @@ def check_size(size: int, name: object, limit: int) -> None:
         raise InputError(f"{name} holds more than the limit of {limit >> 20:,} MB")
 
 
-def unpacked_limit(packed_size: int) -> int:
-    """So that a small file is refused long before it has filled the memory."""
-    return min(max(MAX_GROWTH * packed_size, HARMLESS_BYTES), MAX_BYTES)
+def check_growth(size: int, name: object, packed_size: int) -> None:
+    check_size(size, name, MAX_BYTES)
+    if size > max(MAX_GROWTH * packed_size, HARMLESS_BYTES):
+        raise InputError(f"{name} unpacks to more than the limit of {MAX_GROWTH} times its size")
 
 
 def read_bytes(path: Path, limit: int | None = None) -> bytes:
-    limit = limit or MAX_BYTES
     with open_unpacked(path) as stream:
-        if size := os.fstat(stream.fileno()).st_size * path.is_file():  # a pipe has none
-            check_size(size, path, limit)
-            limit = min(limit, unpacked_limit(size))
-        return read_limited(stream, path, limit)
+        if not path.is_file():  # a pipe has no size
+            return read_limited(stream, path, limit)
+        check_size(path.stat().st_size, path, limit or MAX_BYTES)
+        return read_limited(stream, path, limit, lambda: position(stream))
 
 
 def zip_members(path: Path, wanted: Callable[[str], bool]) -> Iterator[tuple[str, bytes]]:
-    with reading(path), zipfile.ZipFile(path) as archive:
+    with reading(path), path.open("rb") as packed, zipfile.ZipFile(packed) as archive:
         members = [member for member in archive.infolist() if wanted(member.filename)]
-        limit, total = unpacked_limit(path.stat().st_size), 0
-        check_size(sum(member.file_size for member in members), path, limit)
+        size, total = path.stat().st_size, 0
+        check_growth(sum(member.file_size for member in members), path, size)
         for member in sorted(members, key=lambda member: member.filename):
             unpack = _UNPACKERS.get(PurePath(member.filename).suffix.lower())
             with archive.open(member) as stream:
-                content = read_limited(unpack(stream) if unpack else stream, path, limit)
-            check_size(total := total + len(content), path, limit)
+                used = partial(_read_since, packed, member.header_offset)
+                content = read_limited(unpack(stream) if unpack else stream, path, used=used)
+            check_growth(total := total + len(content), path, size)
             yield member.filename, content
+
+
+def _read_since(stream: IO[bytes], start: int) -> int:
+    return stream.tell() - start
 
 
 def decode(data: bytes, name: object) -> str:

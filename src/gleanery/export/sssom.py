@@ -32,7 +32,7 @@ def as_sssom(answers: list[Answer], thesaurus: Thesaurus) -> str:
     stem = name if name[:1].isalpha() and name not in (*prefixes.values(), "owl", "rdf", "rdfs", "xsd") else "concept"
 
     def curie(iri: str) -> str:
-        namespace, local = re.findall(r"(.*[/#:])(.+)", absolute(iri))[0]
+        namespace, local = re.findall(r"^(.*[/#:])(.+)", absolute(iri))[0]
         number = len(prefixes) - len(_BUILT_IN) + 1
         return (
             f"{prefixes.setdefault(namespace, stem if number == 1 else f'{stem}{number}')}:{quote(local, safe='%/#()')}"

@@ -49,11 +49,11 @@ def _measure(name: str, data: bytes) -> None:
     if not data.startswith(b"PK") or not zipfile.is_zipfile(io.BytesIO(data)):
         raise ValueError("it is cut off, has a password, or is another kind of file")
     with files.reading(name), zipfile.ZipFile(io.BytesIO(data)) as archive:
-        members, limit = archive.infolist(), files.unpacked_limit(len(data))
+        members = archive.infolist()
         if {"content.xml", "xl/workbook.bin"} & {member.filename.lower() for member in members}:
             raise ValueError("it is another kind of workbook; save it as xlsx or CSV")
-        files.check_size(sum(member.file_size for member in members), name, limit)
-        survey = _Survey(name, limit)
+        files.check_growth(sum(member.file_size for member in members), name, len(data))
+        survey = _Survey(name, len(data))
         for member in sorted(members, key=lambda member: "sharedstrings" not in member.filename.lower()):
             with archive.open(member) as stream:
                 survey.read(stream)
@@ -74,8 +74,8 @@ def _area(cells: str) -> int:
 class _Survey:
     """Adds up what the parts of a workbook stand for: a shared text counts in each cell that shows it."""
 
-    def __init__(self, name: str, limit: int) -> None:
-        self._name, self._limit = name, limit
+    def __init__(self, name: str, size: int) -> None:
+        self._name, self._size = name, size
         self._shared: list[int] = []  # the length of each text
         self._cells = self._merged = self._characters = 0
         self._row = self._column = self._height = self._width = 0
@@ -101,7 +101,7 @@ class _Survey:
             raise InputError(f"{self._name} has more than the limit of {MAX_CELLS:,} cells")
         if self._merged > MAX_MERGED_CELLS:
             raise InputError(f"{self._name} has more than the limit of {MAX_MERGED_CELLS:,} merged or linked cells")
-        files.check_size(self._characters, self._name, self._limit)
+        files.check_growth(self._characters, self._name, self._size)
 
     def _refuse_entities(self, root: str, *_: object) -> None:
         if root != "svg":

@@ -13,7 +13,7 @@ from gleanery.tables.reading import Row, Sheet
 XLSX_ROWS = 1 << 20
 XLSX_CHARACTERS = 32_767
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
-_HARMLESS = re.compile(r"\s*(-\d[\d.,]*%?|[-+]?)\s*")
+_HARMLESS = re.compile(r"\s*+(-\d[\d.,]*%?|[-+]?)\s*")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 Cell = str | int | float  # a float is a share, shown as a percentage

@@ -48,14 +48,18 @@ class _Source:
     def __init__(self, stream: Any) -> None:
         self._stream = gzip.GzipFile(fileobj=stream) if stream.peek(2).startswith(_GZIP) else stream
         self.allowance: float = MAX_HEADER_BYTES
+        self.is_looking_ahead = False  # then a failure waits for the next read, as it is the next record's
+        self._failure: Exception | None = None
 
     def read(self, size: int) -> bytes:
         if self.allowance < 0:
-            raise OSError(f"the headers of a record are over the limit of {MAX_HEADER_BYTES >> 20} MB")
+            self._failure = OSError(f"the headers of a record are over the limit of {MAX_HEADER_BYTES >> 20} MB")
         try:
-            block = bytes(self._stream.read1(size))
-        except EOFError:
-            raise OSError("the archive is cut off") from None
+            block = b"" if self._failure else bytes(self._stream.read1(size))
+        except files.UNREADABLE as error:
+            block, self._failure = b"", OSError("the archive is cut off") if isinstance(error, EOFError) else error
+        if self._failure and not self.is_looking_ahead:
+            raise self._failure
         self.allowance -= len(block)
         return block
 
@@ -70,8 +74,9 @@ def _read_record(records: Any, record: Any, url: str, source: _Source) -> Page |
     body = record.raw_stream.read(MAX_PAGE_BYTES + 1) if is_wanted else b""
     while record.raw_stream.read(1 << 16):
         pass
-    source.allowance, faults = MAX_HEADER_BYTES, records.err_count
+    source.allowance, source.is_looking_ahead, faults = MAX_HEADER_BYTES, True, records.err_count
     records.read_to_end()
+    source.is_looking_ahead = False
     if record.raw_stream.limit:
         raise InputError("the record is cut off")
     if records.err_count > faults:
