@@ -36,7 +36,7 @@ def read_workbook(name: str, data: bytes) -> dict[str, list[list[str]]]:
             title: book.get_sheet_by_name(title, load_merged_cells=False).to_python(skip_empty_area=False)
             for title in book.sheet_names
         }
-    except (python_calamine.CalamineError, expat.ExpatError, ValueError) as error:
+    except (python_calamine.CalamineError, expat.ExpatError, LookupError, ValueError) as error:
         raise InputError(f"{name} is not a readable xlsx workbook: {str(error)[:200]}") from None
     return {title: [list(map(_cell_text, row)) for row in rows] for title, rows in sheets.items()}
 
