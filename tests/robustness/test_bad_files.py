@@ -5,11 +5,13 @@ import json
 import lzma
 import random
 
+import openpyxl
 import pytest
 
 from gleanery import Document, InputError, SettingsError, Thesaurus, ThesaurusError, files, read_pages
 from gleanery.editing import TermList
-from gleanery.jobs.evaluation import read_records
+from gleanery.jobs.adverts import read_adverts
+from gleanery.jobs.evaluation import compare, read_records
 from gleanery.text.language import load_patterns
 from gleanery.web import sources
 
@@ -98,6 +100,8 @@ def test_bad_tables_cost_only_their_rows(capped, write, make):
 
 def test_bad_pages_cost_only_themselves(capped, write, make):
     pages = {
+        "empty.html": (b"", "is empty"),
+        "empty.warc": (b"", "is empty"),
         "binary.html": (BINARY, "binary data"),
         "binary.md": (BINARY, "not a text file"),
         "binary.jsonl": (BINARY, "not a text file"),
@@ -202,6 +206,34 @@ def test_each_bundled_pattern_file_would_pass_as_a_users_own(write, monkeypatch,
     for path in (request.config.rootpath / "patterns").glob("*/*.toml"):
         write(f"{path.parent.name}/{path.name}", path.read_bytes())
         assert load_patterns(path.parent.name, path.stem)
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"degree": "Bachelor"}, """"degree" is 'Bachelor'; write null or one of vocational,"""),
+        ({"years": "3"}, "a number without quotes"),
+        ({"skills": [{"label": "SQL", "need": "must"}]}, '"need" is'),
+        ({"languages": [{"code": "en", "level": "expert"}]}, '"level" is'),
+        ({"date": "14.03.2026"}, "year-month-day"),
+    ],
+)
+def test_a_misspelled_correction_is_no_wrong_result(write, fields, cause):
+    with pytest.raises(InputError, match=cause):
+        compare([{"id": 1, "date": "2026-03-14"}], read_records(write("c.jsonl", json.dumps({"id": 1} | fields))), None)
+
+
+def test_corrections_may_be_a_json_array(write):
+    assert read_records(write("c.json", json.dumps([{"id": 1}, {"id": 2}], indent=2))) == [{"id": 1}, {"id": 2}]
+
+
+def test_a_sheet_of_notes_holds_no_adverts(tmp_path):
+    book = openpyxl.Workbook()
+    for title, cells in (("Read me", ["Exported by", "Kim"]), ("Jobs", ["description", "We need a baker"])):
+        sheet = book.create_sheet(title)
+        sheet["A1"], sheet["A2"] = cells
+    book.save(path := tmp_path / "jobs.xlsx")
+    assert [advert.page.text for advert in read_adverts(path)] == ["We need a baker"]
 
 
 def test_bad_tracks_cost_only_themselves(capped, write):

@@ -12,6 +12,7 @@ from gleanery import files, tables
 from gleanery.errors import FetchError, InputError
 from gleanery.jobs.wording import Wording, shared_wording
 from gleanery.limits import MAX_PAGE_BYTES
+from gleanery.progress import log
 from gleanery.text.words import label_key
 from gleanery.web import Fetcher, Page
 from gleanery.web.addresses import is_web_address
@@ -138,7 +139,11 @@ def _page(cell: str, wording: Wording) -> Page:
 
 
 def _table_rows(name: str, data: bytes, is_known: tables.KnownColumn) -> Iterator[Rows]:
-    for sheet in tables.read_sheets(name, data, is_known):
+    sheets = tables.read_sheets(name, data, is_known)
+    for sheet in sheets:
+        if sheet.header is None and any(other.header is not None for other in sheets):
+            log.warning(f"{name}: the sheet '{sheet.name}' has no known column and is left out; --column names one")
+            continue
         first, row = next(sheet.records(), (0, [""]))
         # Unfamiliar names are still a header, if they are short.
         named = replace(sheet, header=first) if sheet.header is None and max(map(len, row)) < MAX_TITLE else sheet
@@ -151,24 +156,10 @@ def _table_rows(name: str, data: bytes, is_known: tables.KnownColumn) -> Iterato
 
 
 def _json_rows(name: str, data: bytes) -> Rows:
-    def as_row(record: object, number: int) -> Row | InputError:
-        if not isinstance(record, dict):
-            return InputError(f"{name}, line {number}: not one JSON object")
-        try:
-            return {key: _as_text(value) for key, value in record.items()}
-        except orjson.JSONEncodeError:
-            return InputError(f"{name}, line {number}: it is nested too deeply")
-
-    def load(text: str) -> object:
-        try:
-            return orjson.loads(text)
-        except orjson.JSONDecodeError:
-            return None
-
-    text = files.decode(data, name)
-    if text.lstrip().startswith("[") and isinstance(records := load(text), list):
-        return [(number, as_row(record, number)) for number, record in enumerate(records, 1)]
-    return [(number, as_row(load(line), number)) for number, line in files.numbered_lines(text, name)]
+    return [
+        (number, record if isinstance(record, InputError) else {key: _as_text(value) for key, value in record.items()})
+        for number, record in tables.read_json_records(name, data)
+    ]
 
 
 def _as_text(value: object) -> str:

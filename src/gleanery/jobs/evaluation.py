@@ -1,15 +1,15 @@
 """Results against corrected ones. A neighbouring level or a broader concept earns part of the credit."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from typing import Any
 
-import orjson
 from rapidfuzz import fuzz, utils
 
-from gleanery import files
+from gleanery import files, tables
 from gleanery.errors import InputError
 from gleanery.jobs.answer import DEGREES, LANGUAGE_LEVELS, LEVELS, NEEDS
 from gleanery.skills import Ontology
@@ -20,6 +20,8 @@ MAX_STEPS = 2
 TEXTS = ("title", "company", "location")
 EXACT = ("is_offer", "remote", "date", "years", "salary", "employment_type", "contact")
 LISTS = ("skills", "languages")
+REMOTE = ("no", "hybrid", "full")
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 Record = Mapping[str, Any]
 
@@ -42,9 +44,11 @@ class Agreement:
 def read_records(path: str | PathLike[str]) -> list[Record]:
     name, data = files.read_input(path)
     records = []
-    for number, line in files.numbered_lines(files.decode(data, name), name):
+    for number, record in tables.read_json_records(name, data):
+        if isinstance(record, InputError):
+            raise record
         try:
-            records.append(_checked(orjson.loads(line)))
+            records.append(_checked(record))
         except ValueError as error:
             raise InputError(f"{name}, line {number}: {error}") from None
     return records
@@ -60,7 +64,27 @@ def _checked(record: Any) -> Record:
             and all(isinstance(one, dict) and isinstance(one.get(key), str) for one in entries)
         ):
             raise ValueError(f'"{name}" must be a list of objects with a "{key}"')
+        for entry in entries:
+            _check_values(entry, {"need": NEEDS, "level": LEVELS if name == "skills" else LANGUAGE_LEVELS})
+    _check_values(record, {"degree": DEGREES, "remote": REMOTE, "is_offer": (True, False)})
     return record
+
+
+def _check_values(entry: Record, choices: Mapping[str, Sequence[object]]) -> None:
+    """A value that is spelled another way would count as a wrong result."""
+    for key, allowed in choices.items():
+        if entry.get(key) not in (None, *allowed):
+            raise ValueError(
+                f'"{key}" is {entry[key]!r:.60}; write null or one of {", ".join(map(str, allowed)).lower()}'
+            )
+    if not isinstance(entry.get("years"), int | float | None):
+        raise ValueError(f'"years" is {entry["years"]!r:.60}; write a number without quotes')
+
+
+def _check_date(ours: object, theirs: object, name: object) -> None:
+    """Results keep a date as printed only where it is unclear."""
+    if theirs and _ISO_DATE.fullmatch(str(ours)) and not _ISO_DATE.fullmatch(str(theirs)):
+        raise InputError(f"the date of '{name}' is {theirs!r:.60}; write it as year-month-day")
 
 
 def compare(results: Iterable[Record], corrected: Iterable[Record], ontology: Ontology) -> list[Agreement]:
@@ -80,6 +104,7 @@ def compare(results: Iterable[Record], corrected: Iterable[Record], ontology: On
     for truth in corrected:
         if (result := by_id.get(str(truth["id"]))) is None:
             raise InputError(f"the results have no advert with the id '{truth['id']}'")
+        _check_date(result.get("date"), truth.get("date"), truth["id"])
         for name in filter(truth.__contains__, (*TEXTS, *EXACT, "degree")):
             ours, theirs = (None if value == [] else value for value in (result.get(name), truth[name]))
             mark(

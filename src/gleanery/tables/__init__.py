@@ -1,6 +1,7 @@
-"""CSV, TSV and xlsx, as people save them."""
+"""CSV, TSV, xlsx and JSON records, as people save them."""
 
 from gleanery.tables.reading import EXTENSIONS, HEADER_WITHIN_ROWS, KnownColumn, Sheet, Table, read_sheets, read_tables
+from gleanery.tables.records import read_json_records
 from gleanery.tables.writing import (
     Cell,
     check_fits_workbook,
@@ -21,6 +22,7 @@ __all__ = [
     "Table",
     "check_fits_workbook",
     "new_table",
+    "read_json_records",
     "read_sheets",
     "read_tables",
     "table_bytes",

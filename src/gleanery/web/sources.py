@@ -37,6 +37,8 @@ def read_pages(path: str | PathLike[str], on_progress: Callable[[float], None] =
     for file in files.list_files(given := Path(path).expanduser()):
         if isinstance(file, InputError):
             yield file
+        elif file == given and file.is_file() and not file.stat().st_size:
+            yield InputError(f"{files.shown(file)} is empty")
         elif _is_wanted(file, given):
             try:
                 yield from _read_file(file, on_progress)
