@@ -19,7 +19,8 @@ _INLINE = {*_FORMATS, "a", "span"}
 _CLOSED = ("", "")
 _ENDS_FORMATS = {"caption", "table", "tbody", "td", "th", "tr"}
 _FORMAT_WITH_ATTRIBUTES = re.compile(rf"<(?:{'|'.join(sorted(_FORMATS))})[\s/]", re.IGNORECASE)
-_LONG_TAG = re.compile(rf"<[a-zA-Z][^<>]{{{20 * MAX_ATTRIBUTES},}}+>")  # a shorter one does no harm
+_STEP = 10_000  # characters; a tag of less than two such does no harm
+_LONG_TAG = re.compile(rf"<[a-zA-Z][^<>]{{{2 * _STEP},}}+>")
 _ATTRIBUTE = re.compile(r"""[^\s=/]++(?:\s*+=\s*+(?:"[^"]*+"?|'[^']*+'?|\S*+))?""")
 _RAW_TEXT = re.compile(r"<(script|style)\b.*?(?:</\1|\Z)", re.DOTALL | re.IGNORECASE)
 
@@ -33,7 +34,8 @@ def too_many(parts: str) -> InputError:
 
 
 def check_markup(html: str) -> None:
-    for tag in _LONG_TAG.finditer(_RAW_TEXT.sub("", html)) if _LONG_TAG.search(html) else ():
+    has_gap = any(html.find(">", start, start + _STEP) < 0 for start in range(0, len(html) - _STEP, _STEP))
+    for tag in _LONG_TAG.finditer(_RAW_TEXT.sub("", html)) if has_gap and _LONG_TAG.search(html) else ():
         if _ATTRIBUTE.subn("", tag[0], MAX_ATTRIBUTES + 2)[1] > MAX_ATTRIBUTES + 1:
             raise InputError(f"an element has more than the limit of {MAX_ATTRIBUTES:,} attributes")
     tags = html.count("<")
