@@ -187,7 +187,7 @@ def test_lists_have_limits(write, make, monkeypatch, read):
         ("words", 'stop_words = ["a", ', "end of document"),
         ("words", "a = " + "[" * 5000, "nested"),
         ("words", "#" * (5 << 20), "limit of 4 MB"),
-        ("words", 'stop_words = "the"', r"'stop_words' must be a \[list\] in which each value is text"),
+        ("words", 'stop_words = "the"', "'stop_words' must be a list of words"),
         ("words", 'inflections = [["s"]]', "must be a pair"),
         ("words", "stemmer = 3", "text in quotes"),
         ("jobs", "[headings]\nnice = [1]", "'headings' must be a table"),

@@ -50,7 +50,9 @@ def _is_like(value: Any, example: Any) -> bool:
 
 
 def _described(example: Any) -> str:
+    if isinstance(example, list) and isinstance(_first(example), str):
+        return 'a list of words, as in ["one", "two"]'
     if isinstance(example, list | dict):
-        kind = "a [list]" if isinstance(example, list) else "a table"
+        kind = "a list" if isinstance(example, list) else "a table"
         return f"{kind} in which each value is {_described(_first(example))}"
     return {str: "text in quotes", bool: "true or false", int: "a whole number"}.get(type(example), "a number")
