@@ -4,12 +4,16 @@ from collections.abc import Sequence
 from dataclasses import fields
 from itertools import chain
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, TypeAlias, TypeVar
+from zipfile import BadZipFile
 
 import numpy as np
 import orjson
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
+
+from gleanery import store
 
 Array: TypeAlias = NDArray[Any]
 Sparse: TypeAlias = Any  # a scipy csr_array
@@ -92,7 +96,9 @@ def save_record(record: Any, folder: Path) -> None:
     for name in (field.name for field in fields(record)):
         value = getattr(record, name)
         if isinstance(value, np.ndarray):
-            np.save(folder / f"{name}.npy", value)
+            with (folder / f"{name}.npy").open("wb") as stream:
+                # Given a real file, numpy writes it through C, which does not say that the disk is full.
+                np.save(SimpleNamespace(write=stream.write), value)
         elif isinstance(value, csr_array):
             np.savez(folder / f"{name}.npz", shape=value.shape, **{p: getattr(value, p) for p in _SPARSE_PARTS})
         else:
@@ -101,10 +107,17 @@ def save_record(record: Any, folder: Path) -> None:
 
 
 def load_record(kind: type[Record], folder: Path) -> Record:
-    values = orjson.loads((folder / "plain.json").read_bytes())
+    try:
+        return kind(**_load_values(folder))
+    except (OSError, EOFError, ValueError, TypeError, BadZipFile):
+        raise store.unusable(folder.parent) from None
+
+
+def _load_values(folder: Path) -> dict[str, Any]:
+    values: dict[str, Any] = orjson.loads((folder / "plain.json").read_bytes())
     for path in folder.glob("*.npy"):
         values[path.stem] = np.asarray(np.load(path, mmap_mode="r"))
     for path in folder.glob("*.npz"):
         with np.load(path) as saved:
             values[path.stem] = csr_array(tuple(saved[part] for part in _SPARSE_PARTS), tuple(saved["shape"]))
-    return kind(**values)
+    return values

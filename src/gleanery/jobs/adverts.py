@@ -1,6 +1,5 @@
 """Adverts from files, addresses, and the rows of a table or of JSON Lines."""
 
-import io
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -13,6 +12,7 @@ from gleanery import files, tables
 from gleanery.errors import FetchError, InputError
 from gleanery.jobs.wording import Wording, shared_wording
 from gleanery.limits import MAX_PAGE_BYTES
+from gleanery.progress import log
 from gleanery.text.words import label_key
 from gleanery.web import Fetcher, Page
 from gleanery.web.addresses import is_web_address
@@ -139,34 +139,27 @@ def _page(cell: str, wording: Wording) -> Page:
 
 
 def _table_rows(name: str, data: bytes, is_known: tables.KnownColumn) -> Iterator[Rows]:
-    for sheet in tables.read_sheets(name, data, is_known):
+    sheets = tables.read_sheets(name, data, is_known)
+    for sheet in sheets:
+        if sheet.header is None and any(other.header is not None for other in sheets):
+            log.warning(f"{name}: the sheet '{sheet.name}' has no known column and is left out; --column names one")
+            continue
         first, row = next(sheet.records(), (0, [""]))
         # Unfamiliar names are still a header, if they are short.
         named = replace(sheet, header=first) if sheet.header is None and max(map(len, row)) < MAX_TITLE else sheet
+        firsts: dict[str, int] = {}
         titles = [
-            title if title and title not in named.titles[:n] else f"{title} {n + 1}".strip()
+            title if title and firsts.setdefault(title, n) == n else f"{title} {n + 1}".strip()
             for n, title in enumerate(named.titles)
         ]
         yield [(number + 1, dict(zip(titles, row, strict=False))) for number, row in named.records() if titles]
 
 
 def _json_rows(name: str, data: bytes) -> Rows:
-    def as_row(record: object, number: int) -> Row | InputError:
-        if not isinstance(record, dict):
-            return InputError(f"{name}, line {number}: not one JSON object")
-        return {key: _as_text(value) for key, value in record.items()}
-
-    def load(text: str) -> object:
-        try:
-            return orjson.loads(text)
-        except orjson.JSONDecodeError:
-            return None
-
-    text = files.decode(data, name)
-    if text.lstrip().startswith("[") and isinstance(records := load(text), list):
-        return [(number, as_row(record, number)) for number, record in enumerate(records, 1)]
-    lines = enumerate(io.StringIO(text, newline=None), 1)
-    return [(number, as_row(load(line), number)) for number, line in lines if line.strip()]
+    return [
+        (number, record if isinstance(record, InputError) else {key: _as_text(value) for key, value in record.items()})
+        for number, record in tables.read_json_records(name, data)
+    ]
 
 
 def _as_text(value: object) -> str:
