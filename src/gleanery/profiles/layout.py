@@ -86,7 +86,7 @@ class Layout:
         return found
 
     def _read_line(self, number: int, row: int) -> None:
-        stretches = [run for run in runs(self.document.lines[number], self.frames, self.wording) if run[0]]
+        stretches = runs(self.document.lines[number], self.frames, self.wording)
         for place, (text, frame) in enumerate(stretches, 1):
             if frame.zone == "chrome":
                 continue

@@ -76,15 +76,15 @@ class Frames(dict[Element, Frame]):
     def add(self, element: Element, line: int) -> Frame:
         if known := self.get(element):
             return known
-        missing: list[Element] = []
-        around: Element | None = element
+        missing, around = [element], element.parent
         while around and around not in self:
             missing.append(around)
             around = around.parent
-        frame = self[around] if around else None
-        for one in reversed(missing):
-            frame = self[one] = _new_frame(one, frame, line)
-        return self[element]
+        parent = self[around] if around else None
+        while missing:
+            element = missing.pop()
+            parent = frame = self[element] = _new_frame(element, parent, line)
+        return frame
 
     def measure(self) -> None:
         for frame in reversed(self.values()):

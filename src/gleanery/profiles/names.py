@@ -58,23 +58,20 @@ class Names:
         if len(text) > MAX_NAME or _NEVER.search(text):
             return NO_NAME
         text = trimmed(text)
-        text = _BRACKETS.sub("", text).strip() or text
+        text = (_BRACKETS.sub("", text) if "(" in text else text).strip() or text
         words, letters = tokens(text), sum(map(str.isalpha, text))
-        if letters < 2 or not 0 < len(words) <= MAX_WORDS or 2 * letters < sum(map(str.isdigit, text)):
+        is_number = 3 * letters < len(text) and 2 * letters < sum(map(str.isdigit, text))
+        if letters < 2 or not 0 < len(words) <= MAX_WORDS or is_number:
             return NO_NAME
         classes = list(map(self._wording.classes, words))
-        present = frozenset[str]().union(*classes)
+        present = classes[0].union(*classes)
         if "months" in present and any(map(str.isdecimal, words)):
             return NO_NAME
-        # "As" is a common word unless it ends a name, and so is "Company" at the start.
-        forms = (word for word, one in zip(words, classes, strict=True) if "legal_forms" in one)
-        if len(words) > 1 and any(
-            form == words[-1] or len(form) == 3 or (len(form) > 3 and form != words[0]) for form in forms
-        ):
+        if "legal_forms" in present and _has_legal_form(words, classes):
             return Reading(self._shape(text, may_end_in_stop=True), business=1, has_role="roles" in present)
         if not (shape := self._shape(text, may_end_in_stop=False)):
             return Reading(has_role="roles" in present and len(words) < 10)
-        generic, is_place = _generic(classes), self._wording.is_place(text)
+        generic, is_place = _generic(classes) if all(classes) else "", self._wording.is_place(text)
         last = text.rpartition(", ")[2]
         is_located = self._wording.is_place(last) and key(last) not in self._wording.given_names
         person = 0.0 if is_located or (shape < 0.9 and len(words) < 7) else _person(text, classes)
@@ -85,13 +82,21 @@ class Names:
         if not text.isascii() and UNSPACED.search(text):
             return 0.0 if len(text) > 60 or "。" in text else 1.0
         words = [word for word in text.split() if word[0].isalpha()]
-        lower = sum(word.islower() and self._wording.classes(key(word)).isdisjoint(_LOWER) for word in words)
+        lower = sum(self._wording.classes(key(word)).isdisjoint(_LOWER) for word in filter(str.islower, words))
         if not words:
             return 0.6
         is_sentence = text[-1] in ".!…" and not may_end_in_stop and words[-1].islower() and len(words[-1]) > 4
         if lower >= 5 or (is_sentence and lower >= 2):
             return 0.0
         return (1 - 0.6 * lower / len(words)) * max(0.2, min(1.0, 1.6 - len(words) / 12)) * (0.6 if is_sentence else 1)
+
+
+def _has_legal_form(words: tuple[str, ...], classes: Classes) -> bool:
+    """The word "as" is a common one unless it ends a name, and so is "Company" at the start."""
+    forms = (word for word, one in zip(words, classes, strict=True) if "legal_forms" in one)
+    return len(words) > 1 and any(
+        form == words[-1] or len(form) == 3 or (len(form) > 3 and form != words[0]) for form in forms
+    )
 
 
 def _person(text: str, classes: Classes) -> float:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import phonenumbers
@@ -11,7 +11,7 @@ from phonenumbers import PhoneNumberType
 MIN_DIGITS, MAX_DIGITS = 6, 15
 MAX_GROUPS = 7
 DIGIT_RUN = re.compile(
-    r"(?<![A-Za-z0-9_$€£#@=])(?<!\d[.,:/-])(?:\(?\+ ?|\()?\d[\d ()./‐-―-]{4,80}\d(?![A-Za-wyz0-9@%€])"
+    r"(?=[\d(+])(?<![A-Za-z0-9_$€£#@=])(?<!\d[.,:/-])(?:\(?\+ ?|\()?\d[\d ()./‐-―-]{4,80}\d(?![A-Za-wyz0-9@%€])"
 )
 _GROUP = re.compile(r"[^ /]+")
 _BETWEEN = re.compile(r"(?<=[\d -]{7}\d)(?: ?/ ?| [-–] )")
@@ -27,7 +27,7 @@ _TYPICAL = re.compile(
     r"\(?\+.{8,}|(?:1[ .-])?(?:\(\d{3}\) ?-?|\d{3}[ ./–-])\d{3}[ .–-]\d{4}"
     r"|\(0\d{1,4}\)[\d -]{6,11}|\(\d{2,4}\) ?\d{3,5}[ -]\d{4}|0[1-9]\d{0,3}[ /-]+\d[\d -]{5,10}"
 )
-_NORTH_AMERICAN = re.compile(r"\(?([2-9]\d\d)\)?[ .-]?(\d{3})[ .-]?(\d{4})", re.ASCII)
+_NORTH_AMERICAN = re.compile(r"(?:\+?1[ .-]?)?\(?([2-9]\d\d)\)?[ .-]?(\d{3})[ .-]?(\d{4})", re.ASCII)
 _LOCAL = re.compile(r"[2-9]\d\d-\d{4}")
 
 
@@ -36,6 +36,7 @@ class Number(NamedTuple):
     is_mobile: bool
 
 
+@lru_cache(maxsize=1 << 12)
 def digits(text: str) -> str:
     return _NOT_DIGIT.sub("", text)
 
@@ -43,8 +44,13 @@ def digits(text: str) -> str:
 @lru_cache(maxsize=1 << 14)
 def parse(printed: str, region: str | None) -> Number | None:
     """None unless the number is valid."""
+    # The usual North American form needs none of the library's slow guesses, and no such number tells a mobile.
+    if region in ("US", "CA") and (found := _NORTH_AMERICAN.fullmatch(printed)):
+        national = "".join(found.groups())
+        if _fixed_lines(region).fullmatch(national):
+            return Number(f"+1{national}", is_mobile=False)
     try:
-        number = _plain_number(printed, region) or phonenumbers.parse(printed.lstrip("("), region)
+        number = phonenumbers.parse(printed.lstrip("("), region)
     except phonenumbers.NumberParseException:
         return None
     if (kind := phonenumbers.number_type(number)) == PhoneNumberType.UNKNOWN:
@@ -54,10 +60,11 @@ def parse(printed: str, region: str | None) -> Number | None:
     )
 
 
-def _plain_number(printed: str, region: str | None) -> phonenumbers.PhoneNumber | None:
-    """The usual North American form, which needs none of the parser's slow guesses."""
-    found = _NORTH_AMERICAN.fullmatch(printed) if region in ("US", "CA") else None
-    return phonenumbers.PhoneNumber(1, int("".join(found.groups()))) if found else None
+@cache
+def _fixed_lines(region: str) -> re.Pattern[str]:
+    plan = phonenumbers.PhoneMetadata.metadata_for_region(region)
+    assert plan and plan.fixed_line and plan.fixed_line.national_number_pattern
+    return re.compile(plan.fixed_line.national_number_pattern)
 
 
 def is_complete(printed: str, region: str | None) -> bool:
@@ -88,7 +95,7 @@ def numbers_in(run: str, region: str | None, is_announced: bool, is_alone: bool)
 def separated(run: str) -> Iterator[str]:
     """Cut at slashes and dashes between whole numbers, and without brackets that enclose more than a code."""
     parts = _BETWEEN.split(run)
-    for part in parts if min(len(digits(part)) for part in parts) > MIN_DIGITS else [run]:
+    for part in parts if len(parts) > 1 and min(len(digits(part)) for part in parts) > MIN_DIGITS else [run]:
         is_open = part.count("(") > part.count(")")
         yield part if not is_open else part[1:] if part[0] == "(" else part[: part.rindex("(")].rstrip()
 

@@ -8,7 +8,7 @@ from gleanery.profiles.wording import Wording, key, tokens
 
 MAX_ADDRESS = 250  # characters
 _DIGIT = re.compile(r"\d")
-_FOUR_DIGITS = re.compile(r"\d{4}")
+_THREE_DIGITS, _FOUR_DIGITS = re.compile(r"\d\d\d"), re.compile(r"\d\d\d\d")
 _WORD = r"[^\W\d_][\w'’.-]*+"
 _TOWN = r"[^\W\d_a-zß-ÿа-я][^\d,;:|()]{1,40}"
 _NUMBER = r"\d{1,5}[a-z]?(?:[-/–]\d{1,5}[a-z]?){0,2}"
@@ -56,6 +56,7 @@ class Postal:
         self._state = re.compile(wording.choice("states"))
         self.start, self.has_street = lru_cache(1 << 12)(self._start), lru_cache(1 << 12)(self._has_street)
         self.has_postcode = lru_cache(1 << 12)(self._has_postcode)
+        self._with_state = lru_cache(1 << 12)(self._find_state)
 
     def _start(self, text: str) -> int | None:
         """Where an address begins in a text, if there is one."""
@@ -75,7 +76,7 @@ class Postal:
             starts.append(_last_part(before) if before[-1:].isdigit() else found.start())
         return min(starts, default=None)
 
-    def _with_state(self, text: str) -> re.Match[str] | None:
+    def _find_state(self, text: str) -> re.Match[str] | None:
         if not _FOUR_DIGITS.search(text):
             return None
         matches = _STATE_CODE.finditer(text)
@@ -85,7 +86,7 @@ class Postal:
         return bool(self._state.fullmatch(text.lower())) and (len(text) > 2 or text.isupper())
 
     def _with_town(self, text: str) -> re.Match[str] | None:
-        found = _CODE_TOWN.search(text)
+        found = _CODE_TOWN.search(text) if _THREE_DIGITS.search(text) else None
         if not found or _YEAR.match(found[0]) or len(tokens(found["city"])) > 4 or self._street.match(found[0].lower()):
             return None
         is_other = self._wording.trades.occur_in(found["city"]) or self._wording.directories.occur_in(found["city"])
@@ -96,6 +97,8 @@ class Postal:
         return bool(self._bare_street.search(lower) or self._street.search(lower))
 
     def _has_postcode(self, text: str) -> bool:
+        if not _DIGIT.search(text):
+            return False
         return bool(_PLAIN_POSTCODE.search(text) or self._with_state(text) or self._with_town(text))
 
     def is_weak(self, text: str) -> bool:

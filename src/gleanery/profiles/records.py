@@ -37,7 +37,9 @@ def cut_records(pieces: Sequence[Piece], gaps: Sequence[float], names: Sequence[
     limits = [record.start for record in records[1:]] + [len(pieces)]
     for record, level, limit in zip(records, levels, limits, strict=True):
         record.box_end = record.end = min(record.end, limit)
-        _extend(record, pieces, level, limit)
+        if record.end < limit:
+            _extend(record, pieces, level, limit)
+        record.is_closed = record.end == limit < len(pieces)
     _trim_strays(records, pieces)
     return records
 
@@ -72,7 +74,6 @@ def _extend(record: Record, pieces: Sequence[Piece], level: float, limit: int) -
             break
         own |= added
         record.end = end
-    record.is_closed = record.end == limit < len(pieces)
 
 
 def _contacts(pieces: Sequence[Piece]) -> set[str]:
@@ -83,10 +84,10 @@ def _contacts(pieces: Sequence[Piece]) -> set[str]:
 
 def _trim_strays(records: list[Record], pieces: Sequence[Piece]) -> None:
     """What follows the last box of a run belongs to it only if other records have the like."""
-    tails = [pieces[record.box_end : record.end] for record in records]
-    chains = Counter(chain for tail in tails for chain in {piece.frame.block_chain for piece in tail})
+    tails = [(record, pieces[record.box_end : record.end]) for record in records if record.box_end < record.end]
+    chains = Counter(chain for _, tail in tails for chain in {piece.frame.block_chain for piece in tail})
     longest = max((record.end - record.start for record in records if record.is_closed), default=MAX_PIECES)
-    for record, tail in zip(records, tails, strict=True):
+    for record, tail in tails:
         for position, piece in enumerate(() if record.is_closed else tail, record.box_end):
             is_unique = chains[piece.frame.block_chain] == 1 and (piece.kind not in CONTACTS or piece.in_prose)
             is_excess = position - record.start > longest + 2 and not piece.label

@@ -44,9 +44,8 @@ def checked_region(region: str | None) -> str | None:
 def infer_region(document: Document, site: str, wording: Wording) -> str | None:
     """Hints name the likely regions, and the one in which most numbers are valid wins."""
     text = document.text if len(document.text) < 2 * _READ else document.text[:_READ] + document.text[-_READ:]
-    runs = dict.fromkeys(
-        run for found in phones.DIGIT_RUN.findall(text) for run in phones.separated(found) if phones.may_be_number(run)
-    )
+    found = dict.fromkeys(phones.DIGIT_RUN.findall(text))
+    runs = dict.fromkeys(run for one in found for run in phones.separated(one) if phones.may_be_number(run))
     hints = _hints(document, site, text, wording)
     for run in islice((run for run in runs if "+" in run[:2]), SAMPLE):
         code = next((n for n in (int(phones.digits(run)[:size]) for size in (1, 2, 3)) if _main_region(n)), 0)

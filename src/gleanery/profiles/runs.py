@@ -1,6 +1,5 @@
 """Cutting a line where its markup sets two things side by side, as a name and its badge."""
 
-from collections.abc import Iterator
 from itertools import pairwise
 
 from gleanery.profiles.markup import Frame, Frames, meeting
@@ -12,18 +11,21 @@ _INVISIBLE = dict.fromkeys([*range(32), 0x7F, 0xAD, 0x200B, 0x200E, 0x200F, 0xFE
 MAX_LEAD = 90  # characters
 
 
-def runs(line: Line, frames: Frames, wording: Wording) -> Iterator[tuple[str, Frame]]:
-    """Each stretch of the line, and the frame in which it starts."""
-    spans, start = line.spans, 0
+def runs(line: Line, frames: Frames, wording: Wording) -> list[tuple[str, Frame]]:
+    """Each stretch of the line that shows something, and the frame in which it starts."""
+    spans, start, found = line.spans, 0, []
     frame = previous = frames[spans[0].element]
     for before, span in pairwise(spans):
         current, cut = frames[span.element], span.start - line.start
         left, right = line.text[max(start, cut - MAX_LEAD - 1) : cut], line.text[cut : span.end - line.start]
         if _is_break(previous, current, left, right, before.end == span.start, start == 0, wording):
-            yield _visible(line.text[start:cut]), frame
+            if text := _visible(line.text[start:cut]):
+                found.append((text, frame))
             start, frame = cut, current
         previous = current
-    yield _visible(line.text[start:]), frame
+    if text := _visible(line.text[start:]):
+        found.append((text, frame))
+    return found
 
 
 def _visible(text: str) -> str:
@@ -33,7 +35,7 @@ def _visible(text: str) -> str:
 def _is_break(a: Frame, b: Frame, left: str, right: str, is_glued: bool, is_lead: bool, wording: Wording) -> bool:
     _, ended, begun = meeting(a, b)
     left = left.rstrip()
-    if all(frame.marks.hint == "part" for frame in (ended, begun) if frame):
+    if (not ended or ended.marks.hint == "part") and (not begun or begun.marks.hint == "part"):
         return False
     is_number = left[-1:].isdigit() and right[0].isdigit() and min(len(left), len(right)) < 6
     is_set_apart = b.link or (ended and begun and ended.marks.style != begun.marks.style)

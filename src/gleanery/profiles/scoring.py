@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import accumulate, pairwise
 from operator import itemgetter, mul
 from statistics import fmean
@@ -57,7 +58,7 @@ class Ranking:
     def __init__(
         self, pieces: Sequence[Piece], free: Collection[int], stated: Collection[str], is_roster: bool
     ) -> None:
-        self._pieces, self._stated = pieces, stated
+        self._pieces, self._texts, self._stated = pieces, [piece.text for piece in pieces], stated
         self._kinds = [_contact_kind(pieces, at, is_roster) if at in free else "" for at in range(len(pieces))]
         self._totals = [0.0, *accumulate(map(WORTH.__getitem__, self._kinds))]
         has_contacts = len(self._kinds) - self._kinds.count("") > 1
@@ -65,6 +66,7 @@ class Ranking:
             at: _own_signals(one) for at, one in enumerate(pieces) if has_contacts and one.kind == "text" and at in free
         }
         self._guesses = {at: pieces[at].reading.shape * math.exp(_weighed(own)) for at, own in self._own.items()}
+        self._signals_in_context = cache(self._read_context)  # rival chains share most of their records
 
     def best(self) -> list[Chain]:
         """The most promising chains in full, the best first."""
@@ -80,13 +82,13 @@ class Ranking:
     def _promise(self, names: Positions) -> float:
         """A cheap guess at the score, from how the texts alternate with contacts."""
         found = [at for at, end in pairwise((*names, len(self._pieces))) if self._totals[end] > self._totals[at]]
-        distinct = len({self._pieces[at].text for at in names}) / len(names)
+        distinct = len(set(map(self._texts.__getitem__, names))) / len(names)
         return sum(map(self._guesses.__getitem__, found)) * (0.5 + distinct) * math.sqrt(len(found) / len(names))
 
     def _judged(self, rule: str, records: list[Record]) -> Chain:
         pieces, contacts = self._pieces, list(map(self._contacts, records))
         filled = [record for record, kinds in zip(records, contacts, strict=True) if kinds]
-        repetition = _repetition(filled, pieces)
+        repetition = _repetition(filled, pieces, self._texts)
         shared = {
             "lacks contact": max(0.75 - len(filled) / len(records), 0),
             "irregular": rule.startswith(IRREGULAR),
@@ -94,7 +96,7 @@ class Ranking:
         shared["mixed"] = _mixture([pieces[record.name] for record in filled])
         sample = [
             self._own[record.name]
-            | self._signals_in_context(record)
+            | self._signals_in_context(record.name, record.start, record.end)
             | {"repeated": repetition[pieces[record.name].text]}
             | shared
             for record in filled[:: len(filled) // SAMPLE + 1]
@@ -109,20 +111,20 @@ class Ranking:
             if record.name not in reprints
         )
         # Each record adds its own worth, so a list never loses against its best part.
-        return Chain(rule, records, contacts, signals, held * fmean(math.exp(_weighed(one)) for one in sample))
+        return Chain(rule, records, contacts, signals, held * fmean([math.exp(_weighed(one)) for one in sample]))
 
     def _contacts(self, record: Record) -> set[str]:
         kinds = {*self._kinds[record.start : record.name], *self._kinds[record.name + 1 : record.end]}
         return kinds - {"", "" if self._pieces[record.name].reading.person else "role"}
 
-    def _signals_in_context(self, record: Record) -> Signals:
-        name, members = self._pieces[record.name], self._pieces[record.start : record.end]
+    def _read_context(self, at: int, start: int, end: int) -> Signals:
+        name, members = self._pieces[at], self._pieces[start:end]
         address = "".join(key(piece.text) for piece in members if piece.kind == "address")
 
         def is_place(piece: Piece) -> bool:
             return piece.reading.is_place or (not piece.reading.business and key(piece.text) in address)
 
-        before = self._pieces[max(min(record.start, record.name - 1), 0) : record.name]
+        before = self._pieces[max(min(start, at - 1), 0) : at]
         rivals = [one for one in before if one.kind == "text" and not one.reading.generic and not is_place(one)]
         rivals = [one for one in rivals if one.reading.shape > name.reading.shape - 0.15]
         return {
@@ -192,7 +194,7 @@ def _mixture(names: list[Piece]) -> float:
     if len(names) < 4:
         return 0
     looks = Counter(name.frame.weight for name in names)
-    turns = fmean(a.reading.is_person != b.reading.is_person for a, b in pairwise(names))
+    turns = fmean([a != b for a, b in pairwise([name.reading.is_person for name in names])])
     return max(1 - max(looks.values()) / len(names), 2 * turns - 1.2)
 
 
@@ -204,9 +206,9 @@ def _is_reprint(record: Record, before: Record, pieces: Sequence[Piece]) -> bool
     return bool(earlier) and (own <= earlier or earlier <= own)
 
 
-def _repetition(records: list[Record], pieces: Sequence[Piece]) -> dict[str, float]:
+def _repetition(records: list[Record], pieces: Sequence[Piece], texts: list[str]) -> dict[str, float]:
     """For each name. Branches share one, but then it reads as one. A card that is printed twice does not count."""
-    cards = {tuple(piece.text for piece in pieces[one.name : min(one.end, one.name + 8)]): one.name for one in records}
+    cards = {tuple(texts[one.name : min(one.end, one.name + 8)]): one.name for one in records}
     names = Counter((pieces[at].text, pieces[at].reading.business) for at in cards.values())
     return {
         text: math.sqrt((count - 1) / (len(cards) - 1)) * (1 - 0.7 * business) if len(cards) > 1 else 1

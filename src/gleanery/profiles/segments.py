@@ -22,7 +22,7 @@ class Segmenter:
         self._wording, self._read, self._postal = wording, names.read, postal
 
     def is_prose(self, text: str) -> bool:
-        lower = [word for word in text.split() if word.islower() and word.isalpha()]
+        lower = list(filter(str.isalpha, filter(str.islower, text.split())))
         return len(lower) >= PROSE_WORDS and sum(key(word) not in self._wording.particles for word in lower) > 2
 
     def parts(self, text: str, label: str, field: str, beside_facts: bool) -> Iterator[Part]:

@@ -13,7 +13,7 @@ from gleanery.profiles.wording import Wording, key, tokens
 
 EMAIL = re.compile(r"(?<![\w.+'@-])[A-Za-z0-9][\w.+'-]{0,63}@(?:[^\W_][\w-]{0,62}\.){1,6}[A-Za-z]{2,24}(?![A-Za-z0-9])")
 _WEBSITE = re.compile(r"(?<![\w@.])(?:https?://|www\.)[\w-]{1,63}[.:][^\s<>\"|,;]{1,300}(?<![.)!?])", re.IGNORECASE)
-_HAS_FACT = re.compile(r"\d\d|@|www\.|://", re.IGNORECASE)
+_HAS_FACT = re.compile(r"\d\d|@|[wW][wW][wW]\.|://")  # without IGNORECASE, the search can skip ahead
 _LABEL = re.compile(r"([^\W\d][^:：,;|]{0,39}?) ?[:：](?!//)(?!(?<=\d:)\d) ?")
 _LAST_LABEL = re.compile(r"(?:^|(?<=[\s,;|(]))([^\W\d][\w./()-]{0,20}(?: [^\W\d][\w.()-]{0,12})?)[ .]*[:：#]?[ -]*$")
 _NEXT_LABEL = re.compile(r" ?\(([^\W\d][\w ./]{0,15})\)| ([^\W\d]{1,9})(?=$|[,;|])")
@@ -47,7 +47,7 @@ class Splitter:
             if key(text) in self.wording.actions:
                 return (Part(text, "action"),)
         opening, closing, label = [], [], ""
-        found = _LABEL.match(text)
+        found = _LABEL.match(text) if ":" in text or "：" in text else None
         if found and self._is_label(found):
             label, field, text = found[1], self.field_of(found[1]), text[found.end() :]
             is_known = self.wording.label(label) or len(label) == 1 or field in PHONE_FIELDS
@@ -55,7 +55,11 @@ class Splitter:
         # The value of a label at the end is in the next element.
         if text.endswith(_COLONS) and (last := self._label_before(text, len(text)))[0]:
             text, closing = text.rpartition(last[0])[0], [Part(last[0], "label", *last)]
-        return (*opening, *self._values(text, label, field, region), *closing)
+        if _HAS_FACT.search(text) and (facts := sorted(self._facts(text, field, region))):
+            values = self._around(facts, text, label, field)
+        else:
+            values = self.segmenter.parts(text, label, field, beside_facts=False)
+        return (*opening, *values, *closing)
 
     def _is_label(self, found: re.Match[str]) -> bool:
         """Not the start of an address like "Sample Cad. No:15"."""
@@ -68,11 +72,8 @@ class Splitter:
         )
         return words <= MAX_LABEL_WORDS and not found[1][-2:].isdigit() and not is_house_number
 
-    def _values(self, text: str, label: str, field: str, region: str | None) -> Iterator[Part]:
-        facts = sorted(self._facts(text, field, region)) if _HAS_FACT.search(text) else []
-        if not facts:
-            yield from self.segmenter.parts(text, label, field, beside_facts=False)
-            return
+    def _around(self, facts: list[Fact], text: str, label: str, field: str) -> Iterator[Part]:
+        """The facts, and what stands between them."""
         in_prose, position = self.segmenter.is_prose(text), 0
         for start, end, kind, own_label, own_field in facts:
             if start < position:
@@ -95,7 +96,7 @@ class Splitter:
     def _facts(self, text: str, field: str, region: str | None) -> Iterator[Fact]:
         for found in EMAIL.finditer(text) if "@" in text else ():
             yield *found.span(), "email", self._label_before(text, found.start())[0], ""
-        for found in _WEBSITE.finditer(text) if "." in text else ():
+        for found in _WEBSITE.finditer(text) if "://" in text or "www." in text.lower() else ():
             yield *found.span(), "website", self._label_before(text, found.start())[0], ""
         for run in phones.DIGIT_RUN.finditer(text):
             label, own = self._label_before(text, run.start())

@@ -50,15 +50,15 @@ class Words:
     def __init__(self, entries: Iterable[str]) -> None:
         entries = list(entries)
         self.whole = frozenset(map(key, entries))
-        self._starts = tuple(key(entry) for entry in entries if entry.endswith("*"))
-        self._ends = tuple(key(entry) for entry in entries if entry.startswith("*"))
+        self._starts = tuple({key(entry) for entry in entries if entry.endswith("*")})
+        self._ends = tuple({key(entry) for entry in entries if entry.startswith("*")})
         self.has_stars = bool(self._starts or self._ends)
 
     def __contains__(self, word: str) -> bool:
         return word in self.whole or (self.has_stars and (word.startswith(self._starts) or word.endswith(self._ends)))
 
     def occur_in(self, text: str) -> bool:
-        return any(map(self.__contains__, tokens(text)))
+        return any(map(self.__contains__, tokens(text))) if self.has_stars else not self.whole.isdisjoint(tokens(text))
 
 
 class Wording:
@@ -88,6 +88,7 @@ class Wording:
         )
         self.framing = re.compile(rf"^{self.choice('framing')}:? (?=\w)|[ :|–-]+{self.choice('framing')}$", re.I)
         self._starred = [(name, words[name]) for name in _CLASSES if words[name].has_stars]
+        self._any_starred = Words(entry for name in _CLASSES for entry in self._lists.get(name, ()) if "*" in entry)
         self._listed: dict[str, list[str]] = defaultdict(list)
         for name in _CLASSES:
             for word in words[name].whole:
@@ -117,7 +118,8 @@ class Wording:
 
     def _classes_of(self, word: str) -> frozenset[str]:
         """The lists that have a word."""
-        return frozenset([*self._listed.get(word, ()), *(name for name, words in self._starred if word in words)])
+        starred = [name for name, words in self._starred if word in words] if word in self._any_starred else []
+        return frozenset(self._listed.get(word, []) + starred)
 
     def is_place(self, text: str) -> bool:
         name = key(text)

@@ -1,7 +1,8 @@
 """A site's template: the lines that its pages have in common, in the same order."""
 
-from collections import Counter, defaultdict, deque
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import chain, count
 
 from gleanery.web.document import Document
 
@@ -18,31 +19,32 @@ def template_weights(documents: Sequence[Document]) -> list[list[float]]:
     Pages of several sites may be mixed. One without a peer gets 0 throughout. It is a weight and no verdict,
     because a site may repeat what matters, as an employer repeats its stack in every advert.
     """
-    numbers: dict[object, int] = defaultdict(lambda: len(numbers))
-    pages = [tuple(numbers[key] for key in _line_keys(document)) for document in documents]
+    numbers: dict[object, int] = defaultdict(count().__next__)
+    pages = [tuple(map(numbers.__getitem__, _line_keys(document))) for document in documents]
     distinct = list(dict.fromkeys(pages))  # a copy of a page says nothing about its template
     weights = {page: _weights(page, peers) for page, peers in zip(distinct, _peers(distinct), strict=True)}
     return [list(weights[page]) for page in pages]
 
 
-def _line_keys(document: Document) -> Iterator[tuple[str, str]]:
+def _line_keys(document: Document) -> list[tuple[str, str]]:
     """A menu's current entry often lacks its link, so only the block's tag counts."""
-    return ((line.text, block.element.tag) for block in document.blocks for line in block.lines)
+    return [(line.text, block.element.tag) for block in document.blocks for line in block.lines]
 
 
 def _peers(pages: list[tuple[int, ...]]) -> list[list[tuple[int, ...]]]:
     sets = list(map(set, pages))
-    holders: dict[int, deque[int]] = defaultdict(lambda: deque(maxlen=REMEMBERED))
+    holders: dict[int, list[int]] = defaultdict(list)
     for number, lines in enumerate(sets):
         for line in lines:
             holders[line].append(number)
     found = []
     for number, lines in enumerate(sets):
-        shared = Counter(other for line in lines for other in holders[line] if other != number)
+        shared = Counter(chain.from_iterable([holders[line][-REMEMBERED:] for line in lines]))
+        del shared[number]
         alike = [
             pages[other]
-            for other, count in shared.most_common(REMEMBERED)
-            if count >= max(MIN_SHARED, MIN_SHARE * min(len(lines), len(sets[other])))
+            for other, common in shared.most_common(REMEMBERED)
+            if common >= max(MIN_SHARED, MIN_SHARE * min(len(lines), len(sets[other])))
         ]
         found.append(alike[:PEERS])
     return found
@@ -57,7 +59,7 @@ def _weights(page: tuple[int, ...], peers: list[tuple[int, ...]]) -> list[float]
         for block in common:
             for position in own[block.a : block.a + block.size]:
                 counts[position] += 1
-    return [count / (len(peers) or 1) for count in counts]
+    return [found / (len(peers) or 1) for found in counts]
 
 
 def _compared(page: tuple[int, ...]) -> list[int]:
