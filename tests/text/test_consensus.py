@@ -217,3 +217,13 @@ def test_the_command_with_many_texts(run, write):
     ]
     table = write("texts.csv", "Round one\nID;Source;Text\n1;a;a red fox\n2;a;hello\n1;b;a red box\n1;c;a red fox\n")
     assert [row["text"] for row in run("align", "-i", table, "--format", "jsonl").rows] == ["a red fox", "hello"]
+
+
+def test_unrelated_versions_do_not_pile_up():
+    unrelated = [" ".join(f"{number}x{word}" * 2 for word in range(40)) for number in range(60)]
+    columns, _ = align([Transcript(text) for text in unrelated])
+    assert len(columns) <= 11 * 40
+    voted = consensus(unrelated, "none")
+    assert (voted.confirmed, len(voted.agreement)) == (False, 60)
+    versions = [SONG.replace("ferry", "fairy"), *[SONG] * 30]
+    assert consensus(unrelated + versions, "none").text == SONG

@@ -1,6 +1,7 @@
 """The lyrics finder's public face."""
 
 import time
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import fields
 from os import PathLike
@@ -86,9 +87,10 @@ class LyricsFinder:
     def _read(self, pages: Sequence[Page], song: Song) -> Gathered:
         gathered = Gathered()
         names = [host(page.url) if is_web_address(page.url) else unquote(page.url.rpartition("/")[2]) for page in pages]
+        uses = Counter(names)
         for page, name in zip(pages, names, strict=True):
             try:
-                gathered.add(self._gatherer.read(page, song, voice=name if names.count(name) == 1 else page.url))
+                gathered.add(self._gatherer.read(page, song, voice=name if uses[name] == 1 else page.url))
             except InputError as error:
                 gathered.unread.append(f"{page.url}: {error}")
         return gathered

@@ -1,9 +1,14 @@
 """Which versions get a voice: those of the right song, one for each upload and for each publisher."""
 
 import re
+from array import array
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
+
+import numpy as np
 
 from gleanery.lyrics.answer import Rejected
 from gleanery.text.consensus.transcript import Transcript
@@ -40,9 +45,6 @@ class Found:
         """Spelt as above. A copy may write the chorus out more often or less."""
         return frozenset(_QUOTES.sub("", line) for line in self.text.lower().split("\n")) - {""}
 
-    def shares(self, other: "Found") -> float:
-        return len(self.fingerprint & other.fingerprint) / max(min(len(self.fingerprint), len(other.fingerprint)), 1)
-
     def is_other_recording(self, other: "Found") -> bool:
         shorter, longer = sorted((len(self.transcript), len(other.transcript)))
         return shorter < OTHER_LENGTH * longer
@@ -61,15 +63,30 @@ def voices(found: list[Found]) -> tuple[list[Found], list[Rejected]]:
     def count(group: list[Found]) -> int:
         return min(len({one.publisher for one in group}), len({one.spelling for one in group}))
 
-    groups = ([other for other in found if one is other or one.shares(other) >= SAME_SONG] for one in found)
+    groups = ([found[number] for number in numbers] for numbers in dict.fromkeys(_alike(found)))
     song = max(groups, key=support, default=[])
     kept: list[Found] = []
     for one in sorted(song, key=lambda one: (not one.is_looked_up, -len(one.spelling))):
         one.copies = []
         original = next((other for other in kept if _is_copy(one, other)), None)
         (original.copies if original else kept).append(one)
-    outliers = [Rejected(one.url, "its words differ from the other versions") for one in found if one not in song]
-    return sorted(kept, key=found.index), outliers
+    members, originals = set(song), set(kept)
+    outliers = [Rejected(one.url, "its words differ from the other versions") for one in found if one not in members]
+    return [one for one in found if one in originals], outliers
+
+
+def _alike(found: list[Found]) -> Iterator[tuple[int, ...]]:
+    """For each version, the numbers of those with the same song. Only versions that share a pair of words meet."""
+    holders: dict[tuple[str, str], array[int]] = defaultdict(partial(array, "i"))
+    for number, one in enumerate(found):
+        for pair in one.fingerprint:
+            holders[pair].append(number)
+    sizes = np.array([max(len(one.fingerprint), 1) for one in found])
+    for number, one in enumerate(found):
+        met = np.frombuffer(b"".join(map(holders.__getitem__, one.fingerprint)), np.intc)
+        is_alike = np.bincount(met, minlength=len(found)) / np.minimum(sizes, sizes[number]) >= SAME_SONG
+        is_alike[number] = True
+        yield tuple(np.flatnonzero(is_alike).tolist())
 
 
 def _is_copy(one: Found, other: Found) -> bool:

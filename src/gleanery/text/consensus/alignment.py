@@ -11,6 +11,7 @@ from gleanery.text.consensus.transcript import STANZA, Transcript
 
 CANDIDATES = 9  # that each version is compared with, to find the most typical
 MAX_MOVES = 12
+MAX_GROWTH = 10  # times the longest version. Unrelated texts would add passages, and so work, without end
 SAME_STANZA = 0.4  # of the shorter one's words
 REWORDED = 30  # words inside a stanza that are read as another wording of the same lines
 
@@ -19,8 +20,11 @@ def align(transcripts: Sequence[Transcript]) -> tuple[list[Column], list[int]]:
     """The columns, and the versions from the most typical down. The first one sets the order of passages."""
     columns: list[Column] = []
     order = _by_typicality(transcripts)
+    room = MAX_GROWTH * max(map(len, transcripts), default=0)
     for done, version in enumerate(order):
-        columns = _with_version(columns, version, transcripts[version], place(columns, done, transcripts[version]))
+        placed = place(columns, done, transcripts[version])
+        is_full = sum(column.in_passage for column in columns) > room
+        columns = _with_version(columns, version, transcripts[version], placed, is_full)
     return columns, order
 
 
@@ -56,8 +60,9 @@ def _by_typicality(transcripts: Sequence[Transcript]) -> list[int]:
 
 
 def _with_version(
-    columns: list[Column], version: int, transcript: Transcript, placed: list[Column | None]
+    columns: list[Column], version: int, transcript: Transcript, placed: list[Column | None], is_full: bool
 ) -> list[Column]:
+    """Once the columns are full, a passage that no more typical version has is left out."""
     added: dict[Column | None, list[Column]] = {}  # after each column
     previous, fresh = None, None
     for number, (column, key) in enumerate(zip(placed, transcript.keys, strict=True)):
@@ -67,6 +72,7 @@ def _with_version(
         else:
             previous, fresh = column, None
         column.add(version, number, key)
+    added = {after: run for after, run in added.items() if not is_full or len(run) < PASSAGE}
     for run in added.values():
         for column in run:
             column.in_passage = len(run) >= PASSAGE
