@@ -36,7 +36,7 @@ class Token:
     words: int = 0  # their number
 
     def is_a(self, *kinds: str) -> bool:
-        return any(kind in self.kinds for kind in kinds)
+        return any(map(self.kinds.__contains__, kinds))
 
 
 def tokenize(text: str, spans: Sequence[tuple[int, int]], wording: Wording) -> list[Token]:

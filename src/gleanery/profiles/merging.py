@@ -9,7 +9,6 @@ from gleanery.profiles.matching import same_groups
 from gleanery.profiles.postal import Postal
 from gleanery.profiles.site import domain_of
 from gleanery.profiles.wording import Wording, key, tokens
-from gleanery.text.consensus import Version, consensus
 from gleanery.web.addresses import is_web_address
 
 MOST_VERSIONS = 20
@@ -42,6 +41,8 @@ def _merged(group: list[Profile], postal: Postal) -> Profile:
 
 def _vote(merged: Profile, field: str, group: list[Profile]) -> None:
     """Each site has one vote for a value. Where no value has most votes, the aligner votes word by word."""
+    from gleanery.text.consensus import Version, consensus  # it brings NumPy, which reading pages does without
+
     same = domain_of if field == "website" else key
     holders: dict[str, list[Profile]] = {}
     for profile in group:

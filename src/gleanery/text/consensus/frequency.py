@@ -3,12 +3,14 @@
 import math
 import zlib
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
+from hashlib import blake2b
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gleanery.network import WEIGHTS
+from gleanery.text.unpacked import Arrays, unpacked
 
 NUMBER = 3.5  # the Zipf value of anything with a digit: word lists cannot say which number is right
 MIN_COUNT = 5  # of a pair in the table
@@ -27,10 +29,12 @@ class Frequencies:
     """A language that is unknown or None gives no word an advantage."""
 
     def __init__(self, lang: str | None, *, pairs: bool = True) -> None:
-        self._shares = _word_shares(_LISTS.get(lang, lang)) if lang else {}
+        name = _LISTS.get(lang, lang) if lang and lang != "none" else None
+        self._words = unpacked("wordfreq", name, partial(_word_list, name)) if name else _word_arrays({})
+        self.has_words = len(self._words["hashes"]) > 0
         path = WEIGHTS / f"word-pairs-{lang}.npy"
-        self._table: NDArray[np.uint32] | None = np.load(path) if pairs and self._shares and path.is_file() else None
-        self.has_words, self.has_pairs = bool(self._shares), self._table is not None
+        self.has_pairs = pairs and self.has_words and path.is_file()
+        self._table: NDArray[np.uint32] | None = np.load(path) if self.has_pairs else None
         self.zipf = lru_cache(maxsize=1 << 16)(self._zipf)
         self._total = self.counts([TOTAL])[0] or 1
 
@@ -38,7 +42,9 @@ class Frequencies:
         """The logarithm of its uses in a billion words."""
         if not word.isalpha() and any(map(str.isdigit, word)):
             return NUMBER * self.has_words
-        return math.log10(1 + 1e9 * self._shares.get(word.casefold(), 0))
+        hashes, wanted = self._words["hashes"], _hash(word.casefold())
+        at = hashes.searchsorted(wanted)
+        return math.log10(1 + 1e9 * self._words["shares"][at]) if at < len(hashes) and hashes[at] == wanted else 0.0
 
     def counts(self, texts: Sequence[str]) -> NDArray[np.float64]:
         """Of words or pairs, in edited prose."""
@@ -60,8 +66,17 @@ class Frequencies:
 frequencies = cache(Frequencies)
 
 
-def _word_shares(lang: str) -> dict[str, float]:
+def _word_list(lang: str) -> Arrays:
     import wordfreq
 
-    path = wordfreq.available_languages().get(lang)
-    return wordfreq.get_frequency_dict(lang) if path else {}
+    return _word_arrays(wordfreq.get_frequency_dict(lang) if lang in wordfreq.available_languages() else {})
+
+
+def _word_arrays(shares: dict[str, float]) -> Arrays:
+    hashes = np.fromiter(map(_hash, shares), np.int64)
+    order = hashes.argsort()
+    return {"hashes": hashes[order], "shares": np.fromiter(shares.values(), np.float64)[order]}
+
+
+def _hash(word: str) -> int:
+    return int.from_bytes(blake2b(word.encode(), digest_size=8).digest(), signed=True)
