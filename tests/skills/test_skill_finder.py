@@ -121,6 +121,11 @@ def test_the_tagger_on_short_texts(tagging, text, wanted):
     assert [mention.text for mention in tagging.find(text).mentions] == wanted
 
 
+def test_prose_without_a_skill_gets_no_guesses_but_a_bare_term_does(tagging):
+    assert tagging.find("Our company was founded in Leeds in 1952 and has offices in twelve countries.").concepts == []
+    assert tagging.find("Grievances").concepts[0].label == "handle customer complaints"
+
+
 def test_a_mention_ends_before_a_bracket_that_it_did_not_open(tagging):
     assert [mention.text for mention in tagging.find("Familiarity with AWS (EC2, S3).").mentions] == [
         "AWS",

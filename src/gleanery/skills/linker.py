@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gleanery.arrays import Array, Sparse, largest, pick
+from gleanery.arrays import Array, Sparse, largest, pick, row_sizes
 from gleanery.parallel import chunks
 from gleanery.skills.profiles import Profiles, Speller, load_profiles, weighted
 from gleanery.text.embeddings import Embedder, unit
@@ -82,10 +82,22 @@ class Linker:
             ]
 
 
+def _best_of_labels(by_label: Sparse, first_labels: Array) -> Array:
+    """Each concept is as alike as its best label. Most labels have nothing in common with a query."""
+    count, owners = (
+        len(first_labels),
+        np.arange(len(first_labels)).repeat(np.diff(first_labels, append=by_label.shape[1])),
+    )
+    rows = np.arange(by_label.shape[0]).repeat(row_sizes(by_label))
+    best = np.zeros(by_label.shape[0] * count, by_label.dtype)
+    np.maximum.at(best, rows * count + owners[by_label.indices], by_label.data)
+    return best.reshape(-1, count)
+
+
 def _likeness(profiles: Profiles, pairs: Array, vectors: Array | None, fragments: Sparse) -> Array:
     """Queries by concepts. `pairs` has the rows of their phrases, and those of their sentences."""
     spelled = weighted(fragments[pairs[0]], profiles.rarity) @ profiles.spellings
-    spelling: Array = np.maximum.reduceat(spelled.toarray(), profiles.first_labels, axis=1)
+    spelling = _best_of_labels(spelled, profiles.first_labels)
     if vectors is None:
         return spelling
     phrases, sentences = unit(vectors[pairs] - profiles.centre)

@@ -13,7 +13,7 @@ from gleanery.skills.linker import Link, Linker, Query
 from gleanery.skills.match import TECHNOLOGY
 from gleanery.skills.ontology import Ontology
 from gleanery.skills.spotting import Sentence, Spot
-from gleanery.skills.tagger import Tagger, tagger_for
+from gleanery.skills.tagger import Tagged, Tagger, tagger_for
 from gleanery.skills.wording import Wording
 from gleanery.text import models
 from gleanery.text.embeddings import Embedder
@@ -24,6 +24,8 @@ from gleanery.thesaurus.registry import BUNDLED
 SENTENCE_WEIGHT, CLAUSE_WEIGHT = 0.2, 0.5
 MIN_LINKS = 5
 MAX_NAME = 40
+MAX_TERM_WORDS = 6
+NO_SKILL = 0.003  # a third of an advert is below this, and linking it takes longer than tagging it
 
 
 class Reading(NamedTuple):
@@ -55,21 +57,31 @@ class Reader:
     def read(self, sentences: Sequence[Sentence], limit: int) -> list[Reading]:
         with one_blas_thread():
             spots = list(self._spots(sentences))
-            stretches = [self._stretches(*pair) for pair in zip(sentences, spots, strict=True)]
+            stretches = [
+                {} if own is None else self._stretches(one, own) for one, own in zip(sentences, spots, strict=True)
+            ]
             queries = [self._query(one, *span) for one, own in zip(sentences, stretches, strict=True) for span in own]
             links = self._linker.link(queries, max(limit, MIN_LINKS))
             return [
-                _reading(sentence, own_spots, weights, {span: next(links) for span in weights})
+                _reading(sentence, own_spots or [], weights, {span: next(links) for span in weights})
                 for sentence, own_spots, weights in zip(sentences, spots, stretches, strict=True)
             ]
 
-    def _spots(self, sentences: Sequence[Sentence]) -> Iterator[list[Spot]]:
+    def _spots(self, sentences: Sequence[Sentence]) -> Iterator[list[Spot] | None]:
+        """None for a sentence that is not worth linking."""
         if self._tagger:
             distinct = list({sentence.text: None for sentence in sentences})
             tagged = dict(zip(distinct, self._tagger.tag(distinct), strict=True))
-            return (spotting.with_labels(one, tagged[one.text], self._wording) for one in sentences)
+            return (self._with_labels(one, tagged[one.text]) for one in sentences)
         unknown = (self._ontology.unknown(one.text, one.matches, self._wording.lang) for one in sentences)
         return (spotting.by_rules(one, names, self._wording) for one, names in zip(sentences, unknown, strict=True))
+
+    def _with_labels(self, sentence: Sentence, tagged: Tagged) -> list[Spot] | None:
+        """The tagger is trusted to rule out a sentence in the language that it learned, but not a bare term."""
+        is_prose = self._wording.lang == "en" and len(sentence.text.split()) > MAX_TERM_WORDS
+        if is_prose and tagged.best_start < NO_SKILL and not sentence.matches:
+            return None
+        return spotting.with_labels(sentence, tagged.spots, self._wording)
 
     def _stretches(self, sentence: Sentence, spots: list[Spot]) -> dict[tuple[int, int], float]:
         """What to look up, each with the probability that it names a skill."""

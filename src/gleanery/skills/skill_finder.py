@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from gleanery.skills.reader import Reader
 
 MAX_TEXT = 100_000  # characters
-AT_ONCE = 512  # texts, and sentences
+AT_ONCE = 2048  # texts, and sentences. Only those of one length share a pass of the model
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
-from gleanery.network import WEIGHTS
-from gleanery.skills.decoding import JOINS_NEXT, JOINS_PREVIOUS, LAYERS, best_spans
+from gleanery.network import WEIGHTS, sigmoid
+from gleanery.skills.decoding import JOINS_NEXT, JOINS_PREVIOUS, LAYERS, STARTS, best_spans
 from gleanery.skills.spotting import KNOWLEDGE, Spot
 from gleanery.skills.windows import Window, read_windows
 from gleanery.text import models
@@ -31,6 +32,12 @@ def tagger_for(model: str, lang: str) -> str | None:
     return next((name for name in fitting if name in (lang, "multilingual")), None)
 
 
+@dataclass(slots=True)
+class Tagged:
+    spots: list[Spot] = field(default_factory=list)
+    best_start: float = 0.0  # the highest probability that a span starts at one of the words
+
+
 class Tagger:
     def __init__(self, name: str, model: str) -> None:
         self._threshold = THRESHOLDS[name]
@@ -42,28 +49,34 @@ class Tagger:
                 for part in ("weight", "bias")
             )
 
-    def tag(self, sentences: Sequence[str]) -> list[list[Spot]]:
+    def tag(self, sentences: Sequence[str]) -> list[Tagged]:
         by_sentence = read_windows(sentences, self._encoder.tokenize)
         windows = [(number, window) for number, some in enumerate(by_sentence) for window in some]
         pieces, places = [window.pieces for _, window in windows], [window.places for _, window in windows]
-        found: list[list[Spot]] = [[] for _ in sentences]
+        found = [Tagged() for _ in sentences]
         for batch, projected in self._encoder.encode(pieces, self._project, places):
             for position, rows in zip(batch, projected, strict=True):
                 number, window = windows[position]
-                found[number] += self._spans(sentences[number], window, rows[window.firsts])
-        return list(map(sorted, found))
+                tagged, logits = found[number], self._logits(rows[window.firsts])
+                tagged.best_start = max(tagged.best_start, float(sigmoid(logits[..., STARTS].max())))
+                tagged.spots = sorted([*tagged.spots, *self._spans(sentences[number], window, logits)])
+        return found
 
     def _project(self, states: Floats) -> Floats:
         rows: Floats = states.reshape(-1, states.shape[2]) @ self._hidden + self._hidden_bias
         return rows.reshape(*states.shape[:2], -1)
 
-    def _spans(self, sentence: str, window: Window, projected: Floats) -> Iterator[Spot]:
+    def _logits(self, projected: Floats) -> Floats:
+        """By word, layer and opinion."""
         ahead, own, back = np.split(projected, 3, axis=1)
         own[1:] += ahead[:-1]
         own[:-1] += back[1:]
-        logits = (np.maximum(own, 0) @ self._output + self._output_bias).reshape(len(own), len(LAYERS), -1)
+        logits: Floats = np.maximum(own, 0) @ self._output + self._output_bias
+        return logits.reshape(len(own), len(LAYERS), -1)
+
+    def _spans(self, sentence: str, window: Window, logits: Floats) -> Iterator[Spot]:
         # The encoder sees no commas. A name does not go on after one, though a verb phrase may.
-        for word in range(1, len(own)):
+        for word in range(1, len(logits)):
             gap = sentence[window.words[word - 1][1] : window.words[word][0]]
             if gap.strip():
                 layers = slice(0 if ";" in gap else LAYERS.index(KNOWLEDGE), None)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import pairwise
+from pathlib import Path
 
-from gleanery.network import WEIGHTS
 from gleanery.skills.context import in_one_list
 from gleanery.skills.finder import without_addresses
 from gleanery.skills.kinds import NAME_SHAPE
@@ -65,7 +65,7 @@ def _is_odd(word: str, wording: Wording) -> bool:
 @cache
 def _english_nouns() -> tuple[frozenset[str], Language]:
     """The stems of the mapper's lexicon, read without its vectors."""
-    keys = WEIGHTS / "lexicon-en.keys"
+    keys = Path(__file__).parents[1] / "weights" / "lexicon-en.keys"  # gleanery.network would load NumPy
     return frozenset(keys.read_text(encoding="utf-8").splitlines()), Language("en")
 
 
