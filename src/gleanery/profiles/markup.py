@@ -1,7 +1,7 @@
 """What the markup around a text says: its tag chain, how much it stands out, and which part of the page it is in."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
 from gleanery.profiles.classes import Marks, read_marks
@@ -35,7 +35,7 @@ class Frame:
     last: int
     links: int
     holds_title: bool
-    block: "Frame" = field(init=False)  # itself, or the one around it if it is inline
+    outer_block: "Frame | None" = None  # of an inline element; a frame that held itself would keep its page in memory
     ordinal: int = 0  # among its siblings
     children: int = 0
     column: int = -1
@@ -49,6 +49,10 @@ class Frame:
     zone: Zone = "main"
     link: Element | None = None
     cell: "Frame | None" = None
+
+    @property
+    def block(self) -> "Frame":
+        return self.outer_block or self
 
     @property
     def lines(self) -> int:
@@ -106,7 +110,7 @@ class Frames(dict[Element, Frame]):
             frame.chain = numbers.setdefault(
                 (parent.chain, "b" if tag == "strong" else tag, frame.column), len(numbers) + 1
             )
-            if frame.block is frame:
+            if not frame.outer_block:
                 frame.block_chain = numbers.setdefault(
                     ("block", parent.block_chain, tag, frame.column), len(numbers) + 1
                 )
@@ -146,8 +150,8 @@ def _new_frame(element: Element, parent: Frame | None, line: int) -> Frame:
     ):
         weight = max(weight, BOLD)
     frame = Frame(element, parent, marks, weight, line, line, tag == "a", tag == "h1")
-    frame.block = parent.block if parent and tag in _INLINE else frame
     if parent:
+        frame.outer_block = parent.block if tag in _INLINE else None
         frame.ordinal = parent.children
         parent.children += 1
     return frame

@@ -4,7 +4,6 @@ import math
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import accumulate, pairwise
 from operator import itemgetter, mul
 from statistics import fmean
@@ -66,7 +65,7 @@ class Ranking:
             at: _own_signals(one) for at, one in enumerate(pieces) if has_contacts and one.kind == "text" and at in free
         }
         self._guesses = {at: pieces[at].reading.shape * math.exp(_weighed(own)) for at, own in self._own.items()}
-        self._signals_in_context = cache(self._read_context)  # rival chains share most of their records
+        self._contexts: dict[tuple[int, int, int], Signals] = {}  # rival chains share most of their records
 
     def best(self) -> list[Chain]:
         """The most promising chains in full, the best first."""
@@ -96,7 +95,7 @@ class Ranking:
         shared["mixed"] = _mixture([pieces[record.name] for record in filled])
         sample = [
             self._own[record.name]
-            | self._signals_in_context(record.name, record.start, record.end)
+            | self._signals_in_context(record)
             | {"repeated": repetition[pieces[record.name].text]}
             | shared
             for record in filled[:: len(filled) // SAMPLE + 1]
@@ -116,6 +115,11 @@ class Ranking:
     def _contacts(self, record: Record) -> set[str]:
         kinds = {*self._kinds[record.start : record.name], *self._kinds[record.name + 1 : record.end]}
         return kinds - {"", "" if self._pieces[record.name].reading.person else "role"}
+
+    def _signals_in_context(self, record: Record) -> Signals:
+        if (place := (record.name, record.start, record.end)) not in self._contexts:
+            self._contexts[place] = self._read_context(*place)
+        return self._contexts[place]
 
     def _read_context(self, at: int, start: int, end: int) -> Signals:
         name, members = self._pieces[at], self._pieces[start:end]
