@@ -35,7 +35,6 @@ class Frame:
     last: int
     links: int
     holds_title: bool
-    outer_block: "Frame | None" = None  # of an inline element; a frame that held itself would keep its page in memory
     ordinal: int = 0  # among its siblings
     children: int = 0
     column: int = -1
@@ -48,11 +47,17 @@ class Frame:
     hint: str = ""
     zone: Zone = "main"
     link: Element | None = None
-    cell: "Frame | None" = None
+    # A frame that held itself would keep its page in memory.
+    outer_block: "Frame | None" = None  # of an inline element
+    outer_cell: "Frame | None" = None
 
     @property
     def block(self) -> "Frame":
         return self.outer_block or self
+
+    @property
+    def cell(self) -> "Frame | None":
+        return self if self.column >= 0 else self.outer_cell
 
     @property
     def lines(self) -> int:
@@ -119,7 +124,7 @@ class Frames(dict[Element, Frame]):
             else:
                 frame.block_chain, frame.loose_chain, frame.depth = parent.block_chain, parent.loose_chain, parent.depth
             frame.heading, frame.link = _HEADINGS.get(tag, parent.heading), frame.element if tag == "a" else parent.link
-            frame.cell, frame.style = frame if frame.column >= 0 else parent.cell, style or parent.style
+            frame.outer_cell, frame.style = parent.cell, style or parent.style
             if frame.last - frame.first >= SMALL:
                 frame.weight = 0
                 continue
