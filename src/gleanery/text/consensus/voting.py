@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from gleanery.errors import InputError
 from gleanery.limits import MAX_ALIGNED_CHARACTERS, MAX_VERSIONS
 from gleanery.network import Array, Network
+from gleanery.parallel import chunks, one_blas_thread
 from gleanery.text.consensus.ballots import Poll
 from gleanery.text.consensus.choosing import choose, shipped_networks
 from gleanery.text.consensus.features import Readings
@@ -18,6 +19,7 @@ from gleanery.text.consensus.transcript import read_together
 from gleanery.text.language import guess_language, primary_language
 
 LOOK_AHEAD = 1_000_000  # words that are aligned before the first vote, to get to know their sources
+VOTED_AT_ONCE = 100  # texts
 LANGUAGE_SAMPLE = 400  # characters
 
 
@@ -60,7 +62,10 @@ class Aligner:
         yield from self._vote_all(waiting)
 
     def _vote_all(self, waiting: list[Aligned | InputError | None]) -> Iterator[Consensus | InputError]:
-        return (one if isinstance(one, InputError) else self.vote(one) for one in waiting)
+        for chunk in chunks(waiting, VOTED_AT_ONCE):
+            with one_blas_thread():  # the tables are so small that more threads only spin
+                voted = [one if isinstance(one, InputError) else self.vote(one) for one in chunk]
+            yield from voted
 
     def prepare(self, versions: Iterable[Version | str]) -> Aligned | None:
         if isinstance(versions, str):
