@@ -1,4 +1,6 @@
 import math
+import os
+from pathlib import Path
 
 import numpy as np
 import py3langid
@@ -13,6 +15,15 @@ from gleanery.text.unpacked import unpacked
 def test_data_is_unpacked_once(home):
     assert unpacked("numpy", "primes", lambda: {"small": np.array([2, 3])})["small"].tolist() == [2, 3]
     assert unpacked("numpy", "primes", pytest.fail)["small"].tolist() == [2, 3]
+
+
+@pytest.mark.parametrize(
+    "damage", [Path.unlink, lambda path: path.write_bytes(b""), lambda path: os.truncate(path, 130)]
+)
+def test_a_damaged_copy_is_not_used(home, damage):
+    unpacked("numpy", "primes", lambda: {"small": np.array([2, 3])})
+    damage(next(home.rglob("small.npy")))
+    assert unpacked("numpy", "primes", lambda: {"small": np.array([2, 3])})["small"].tolist() == [2, 3]
 
 
 def test_the_data_folder_need_not_be_writable(write, monkeypatch):

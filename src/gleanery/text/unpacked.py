@@ -26,11 +26,13 @@ def unpacked(library: str, part: str, unpack: Callable[[], Arrays]) -> Arrays:
     def save(draft: Path) -> None:
         for name, array in arrays().items():
             np.save(draft / f"{name}.npy", array)
+        np.save(draft / "names.npy", list(arrays()))
 
     folder = settings.home() / "unpacked" / store.digest(library, part) / store.digest(FORMAT, version(library))
     try:
         if not folder.is_dir():
             store.remove_siblings(store.build_once(folder, save))
-    except (SettingsError, OSError):  # a task that stores nothing must not need a writable folder
+        names = np.load(folder / "names.npy").tolist()
+        return {name: np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in names}
+    except (SettingsError, OSError, ValueError, EOFError):  # an unwritable or damaged folder only costs time
         return arrays()
-    return {path.stem: np.asarray(np.load(path, mmap_mode="r")) for path in folder.glob("*.npy")}
