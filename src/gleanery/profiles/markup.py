@@ -1,7 +1,7 @@
 """What the markup around a text says: its tag chain, how much it stands out, and which part of the page it is in."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
 from gleanery.profiles.classes import Marks, read_marks
@@ -35,7 +35,6 @@ class Frame:
     last: int
     links: int
     holds_title: bool
-    block: "Frame" = field(init=False)  # itself, or the one around it if it is inline
     ordinal: int = 0  # among its siblings
     children: int = 0
     column: int = -1
@@ -48,7 +47,17 @@ class Frame:
     hint: str = ""
     zone: Zone = "main"
     link: Element | None = None
-    cell: "Frame | None" = None
+    # A frame that held itself would keep its page in memory.
+    outer_block: "Frame | None" = None  # of an inline element
+    outer_cell: "Frame | None" = None
+
+    @property
+    def block(self) -> "Frame":
+        return self.outer_block or self
+
+    @property
+    def cell(self) -> "Frame | None":
+        return self if self.column >= 0 else self.outer_cell
 
     @property
     def lines(self) -> int:
@@ -76,15 +85,15 @@ class Frames(dict[Element, Frame]):
     def add(self, element: Element, line: int) -> Frame:
         if known := self.get(element):
             return known
-        missing: list[Element] = []
-        around: Element | None = element
+        missing, around = [element], element.parent
         while around and around not in self:
             missing.append(around)
             around = around.parent
-        frame = self[around] if around else None
-        for one in reversed(missing):
-            frame = self[one] = _new_frame(one, frame, line)
-        return self[element]
+        parent = self[around] if around else None
+        while missing:
+            element = missing.pop()
+            parent = frame = self[element] = _new_frame(element, parent, line)
+        return frame
 
     def measure(self) -> None:
         for frame in reversed(self.values()):
@@ -106,7 +115,7 @@ class Frames(dict[Element, Frame]):
             frame.chain = numbers.setdefault(
                 (parent.chain, "b" if tag == "strong" else tag, frame.column), len(numbers) + 1
             )
-            if frame.block is frame:
+            if not frame.outer_block:
                 frame.block_chain = numbers.setdefault(
                     ("block", parent.block_chain, tag, frame.column), len(numbers) + 1
                 )
@@ -115,7 +124,7 @@ class Frames(dict[Element, Frame]):
             else:
                 frame.block_chain, frame.loose_chain, frame.depth = parent.block_chain, parent.loose_chain, parent.depth
             frame.heading, frame.link = _HEADINGS.get(tag, parent.heading), frame.element if tag == "a" else parent.link
-            frame.cell, frame.style = frame if frame.column >= 0 else parent.cell, style or parent.style
+            frame.outer_cell, frame.style = parent.cell, style or parent.style
             if frame.last - frame.first >= SMALL:
                 frame.weight = 0
                 continue
@@ -146,8 +155,8 @@ def _new_frame(element: Element, parent: Frame | None, line: int) -> Frame:
     ):
         weight = max(weight, BOLD)
     frame = Frame(element, parent, marks, weight, line, line, tag == "a", tag == "h1")
-    frame.block = parent.block if parent and tag in _INLINE else frame
     if parent:
+        frame.outer_block = parent.block if tag in _INLINE else None
         frame.ordinal = parent.children
         parent.children += 1
     return frame
