@@ -2,14 +2,14 @@
 
 import math
 import os
-import tomllib
 from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from gleanery import store
 from gleanery.errors import SettingsError
-from gleanery.files import decode, read_bytes, read_text, write_whole
+from gleanery.files import MAX_TOML_BYTES, decode, parse_toml, read_bytes, read_text, write_whole
 
 NAMES = (
     *("thesaurus", "engine", "index", "model", "patterns"),
@@ -79,26 +79,24 @@ def save(changes: Mapping[str, str]) -> None:
     """Change settings.toml and keep the rest of it, comments too. An empty value removes a setting."""
     import tomlkit
 
-    _saved()  # names what is wrong with the file
-    document = tomlkit.parse(read_text(file()) if file().is_file() else "")
-    for name, value in changes.items():
-        if value:
-            document[name] = value
-        else:
-            document.pop(name, None)
-    write_whole(file(), tomlkit.dumps(document).encode("utf-8"), private=True)
+    with store.locked(file()):
+        _saved()  # names what is wrong with the file
+        document = tomlkit.parse(read_text(file()) if file().is_file() else "")
+        for name, value in changes.items():
+            if value:
+                document[name] = value
+            else:
+                document.pop(name, None)
+        write_whole(file(), tomlkit.dumps(document).encode("utf-8"), private=True)
 
 
 def _saved() -> dict[str, Any]:
-    return _parsed(read_bytes(file())) if file().is_file() else {}
+    return _parsed(read_bytes(file(), MAX_TOML_BYTES)) if file().is_file() else {}
 
 
 @lru_cache(maxsize=1)
 def _parsed(content: bytes) -> dict[str, Any]:
-    try:
-        saved = tomllib.loads(decode(content, file()))
-    except tomllib.TOMLDecodeError as error:
-        raise SettingsError(f"{file()}: {error}") from None
+    saved = parse_toml(decode(content, file()), file())
     for name, value in saved.items():
         if not _is_known(name):
             per_engine = ", ".join(f"ENGINE_{suffix}" for suffix in ENGINE_SUFFIXES)

@@ -47,10 +47,9 @@ def workers():
 
 @pytest.fixture
 def both(workers, tmp_path, monkeypatch):
-    def rounds(statement, count, prepare=lambda: None):
+    def rounds(statement, count):
         for number in range(count):
             monkeypatch.setenv("GLEANERY_HOME", home := str(tmp_path / str(number)))
-            prepare()
             for me, worker in enumerate(workers):
                 worker.stdin.write(json.dumps([me, home, statement]).encode() + b"\n")
                 worker.stdin.flush()
@@ -99,8 +98,10 @@ def test_the_cache(both):
 
 
 def test_adding_to_one_index(both):
-    adding = "LocalIndex().add(Page(f'http://a.example/{n}', text=f'herons {me}') for n in range(me, 20 + me))"
-    for results in both(adding, 4, lambda: LocalIndex(create=True)):
+    adding = (
+        "LocalIndex(create=True).add(Page(f'http://a.example/{n}', text=f'herons {me}') for n in range(me, 20 + me))"
+    )
+    for results in both(adding, 40):
         assert (results, len(LocalIndex())) == ([None, None], 21)
 
 

@@ -4,6 +4,7 @@ import gc
 import io
 import os
 import sys
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -88,10 +89,15 @@ def main() -> None:
     log_to_stderr()
     gc.set_threshold(100_000)  # a run makes many small objects and few cycles
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # its idle threads would spin for a tenth of a second
     try:
         # `job` takes any file names, so its one subcommand cannot be that of a group.
         is_evaluate = sys.argv[1:3] == ["job", "evaluate"]
-        app(["job evaluate", *sys.argv[3:]] if is_evaluate else None, prog_name="gleanery")
+        try:
+            app(["job evaluate", *sys.argv[3:]] if is_evaluate else None, prog_name="gleanery")
+        finally:
+            with suppress(BrokenPipeError):  # as after `| head`
+                sys.stdout.flush()  # at exit, a full disk would only be "ignored"
     except SystemExit as leaving:
         if leaving.code == INTERRUPTED:  # threads that wait for a server would hold up a normal exit
             sys.stdout.flush()
@@ -102,6 +108,11 @@ def main() -> None:
     except GleaneryError as error:
         complain(error)
         sys.exit(2)
+    except MemoryError:
+        complain("there is not enough memory; split the input, or close other programs")
+        sys.exit(2)
     except OSError as error:
         complain(f"{error.filename or 'the output'}: {error.strerror or error}")
+        with suppress(OSError):
+            sys.stdout.close()  # else Python tries again to write what is left
         sys.exit(2)

@@ -7,7 +7,8 @@ _QUALITY = r"[#b♯♭]?(?:maj|min|dim|aug|sus|add|m|M|[#b/]?\d{1,2}|[+°]|\([#b
 _CHORD = rf"[A-H]{_QUALITY}(?:/[A-H][#b♯♭]?)?"
 # Latin names and small letters for minor are also words, so they count only in a song full of such lines.
 _REGIONAL = rf"(?:{_CHORD}|(?i:do|r[eé]|mi|fa|sol|la|si|[a-h](?:is)?){_QUALITY})"
-_LINE = r"(?:[\s|().:]*(?:{}|N\.?C\.?|x\d)(?![\w#]))+(?:\s\([a-z ]+\)|[\s|().:-])*"
+# Atomic, because "A11" can be read in two ways, which would double the time with each chord.
+_LINE = r"(?>[\s|().:]*(?:{}|N\.?C\.?|x\d)(?![\w#]))+(?:\s\([a-z ]+\)|[\s|().:-])*"
 _CHORD_LINE, _REGIONAL_LINE = re.compile(_LINE.format(_CHORD)), re.compile(_LINE.format(_REGIONAL))
 _INLINE = re.compile(rf"\[{_CHORD}\]|\({_CHORD}\)(?=\w)")
 _TABLATURE = re.compile(r"[A-Ga-g]?\s?[|:][-\d|/\\~hpbx ]{8,}")

@@ -141,7 +141,7 @@ class RowReader:
         classes = attributes.get("class") or ""
         votes = [self._hint(name) for name in (*classes.split(), attributes.get("id") or "") if element.parent]
         hint = 1 if sum(votes) > 0 else 0 if element.node.mem_id in self._frame else min(votes, default=0)
-        first_class = re.sub(r"\d+$", "", next(iter(classes.split()), ""))
+        first_class = re.sub(r"\d+$", "", next(iter(classes.split()), "")[:200])
         part = (
             outer.style,
             tag,

@@ -16,7 +16,7 @@ _WORD = re.compile(r"[^\s!-/:-@\[-`{-~\u00a1-\u00bf\u2000-\u206f\u3000-\u303f\uf
 _BRACKETS = re.compile(r"\s*[(\[（【][^()\[\]（）【】]*[)\]）】]")
 _DASHED = re.compile(r"\s[-–—]\s(?:(?!\s[-–—]\s).)*")
 _SEPARATOR = re.compile(r"\s[-–—/·•»>~]+\s|[|:–—\"“”«»「」『』《》]")
-_DOMAIN = re.compile(r"\S*\w\.\w{2,}")
+_DOMAIN = re.compile(r"(?<!\S)\S*\w\.\w{2,}")
 _NUMBERED_TAG = re.compile(r"^(?:0\d|\d\d?(?= ?[.-] ))[ .-]+")
 _TRACK_NUMBER = re.compile(r"^\W*\d{1,3}\s*[.):–-]?\s+")
 _PARTNERS = re.compile(r"\s[&/+x]\s|[,;]\s*|(?<=\w{3})/(?=\w\w)")

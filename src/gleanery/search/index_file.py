@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from gleanery import store
 from gleanery.errors import InputError, SearchError
 from gleanery.search.entries import Entry, Linking, linking, unpack
 from gleanery.web.addresses import site_key
@@ -39,7 +40,8 @@ class IndexFile:
             if (version := _version(connection)) > FORMAT:
                 raise SearchError(f"the index in {folder} is from a newer Gleanery; upgrade to use it")
             if version == 0:
-                connection.execute("PRAGMA journal_mode = WAL")
+                with store.locked(self.path):  # for this switch, SQLite does not wait for another process
+                    connection.execute("PRAGMA journal_mode = WAL")
         if version < FORMAT:
             with self.writing() as connection:
                 _upgrade(connection)

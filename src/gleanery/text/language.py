@@ -40,8 +40,18 @@ def load_patterns(lang: str, topic: str) -> dict[str, Any]:
 
 def any_of(phrases: Iterable[str]) -> re.Pattern[str]:
     """Whole words; a * stands for any ending."""
-    choices = (re.escape(phrase).replace(r"\*", r"\w*") for phrase in sorted(phrases, key=len, reverse=True))
-    return re.compile(rf"(?<!\w)(?:{'|'.join(choices) or '(?!)'})(?!\w)", re.IGNORECASE)
+
+    def beginning(phrase: str) -> tuple[int, str]:
+        """An open beginning competes with every letter: it goes first if more words follow, and else last."""
+        return (0 if phrase[:1] != "*" else -1 if " " in phrase else 1), phrase[:1].lower()[:1]
+
+    # Choices are tried one by one, so those with the same first letter share it.
+    rests: dict[tuple[int, str], list[str]] = {}
+    for phrase in sorted(phrases, key=len, reverse=True):
+        rests.setdefault(beginning(phrase), []).append(re.escape(phrase[1:]))
+    choices = (f"{re.escape(first)}(?:{'|'.join(ones)})" for (_, first), ones in sorted(rests.items()))
+    source = "|".join(choices).replace(r"\*", r"\w*") or "(?!)"
+    return re.compile(rf"(?<!\w)(?:{source})(?!\w)", re.IGNORECASE)
 
 
 class Language:
@@ -72,9 +82,9 @@ class Language:
 
 
 def guess_language(text: str) -> str:
-    import py3langid
+    from gleanery.text.identifier import language_identifier
 
     # A few words prove little, so languages that users are likely to bring get a head start.
     head_start = dict.fromkeys(pattern_languages(), 8) | {"en": 20}
-    ranked: list[tuple[str, float]] = py3langid.rank(text)
+    ranked: list[tuple[str, float]] = language_identifier().rank(text)
     return max(ranked, key=lambda entry: entry[1] + head_start.get(entry[0], 0))[0]

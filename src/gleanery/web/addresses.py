@@ -77,14 +77,15 @@ def publisher(page: str, shared_hosts: Container[str] = ()) -> str:
     if name in shared_hosts:
         return f"{name}/{urlsplit(page).path.lower().strip('/').partition('/')[0]}"
     is_number = ":" in name or name[-1].isdigit()
-    return name if is_number else str(_suffixes().privatesuffix(name) or name)
+    return name if is_number else str(_suffixes("xn--" in name).privatesuffix(name) or name)
 
 
 @cache
-def _suffixes() -> Any:
+def _suffixes(in_punycode: bool) -> Any:
+    """Adding the punycode of each suffix takes most of the loading."""
     from publicsuffixlist import PublicSuffixList
 
-    return PublicSuffixList()
+    return PublicSuffixList(accept_encoded_idn=in_punycode)
 
 
 def is_public(ip: str) -> bool:

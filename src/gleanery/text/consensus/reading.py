@@ -1,12 +1,9 @@
 """Versions from files: one file each, or many texts in JSON Lines or a table."""
 
-import io
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-
-import orjson
 
 from gleanery import files, tables
 from gleanery.errors import InputError
@@ -46,16 +43,15 @@ def read_texts(source: str) -> Iterator[Text]:
         return
     if not data.strip():
         raise InputError(f"{name} is empty")
-    for number, line in enumerate(io.StringIO(files.decode(data, name), newline=None), 1):
-        if line.strip():
-            yield _from_json(line, f"{name}, line {number}")
+    for number, record in tables.read_json_records(name, data):
+        yield (
+            Text(None, record)
+            if isinstance(record, InputError)
+            else _from_json(_lowered(record), f"{name}, line {number}")
+        )
 
 
-def _from_json(line: str, place: str) -> Text:
-    try:
-        record = _lowered(orjson.loads(line))
-    except orjson.JSONDecodeError as error:
-        return Text(None, InputError(f"{place}: not one JSON object ({error.msg})"))
+def _from_json(record: dict[str, object], place: str) -> Text:
     given, versions = record.get("versions"), list[Version | str]()
     for one in given if isinstance(given, list) else [None]:
         version = {"text": one} if isinstance(one, str) else _lowered(one)
