@@ -9,11 +9,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from gleanery import watchdog
 from gleanery.errors import SettingsError
 
 DAY = 24 * 3600
 IN_USE = 600  # seconds for which a build is spared, as the process that made it may be about to read it
 LOCK_SECONDS = 60
+FOR_EVER = -1
 
 
 def digest(*parts: object) -> str:
@@ -22,20 +24,22 @@ def digest(*parts: object) -> str:
 
 
 def build_once(folder: Path, build: Callable[[Path], object]) -> Path:
-    """Fill `folder` by calling `build`, unless it is there already."""
+    """Fill `folder` by calling `build`, unless it is there already. Other processes that want it wait."""
     if folder.is_dir():
         return folder
-    try:
-        (draft := folder.with_name(f".draft-{os.urandom(6).hex()}")).mkdir(parents=True)
+    draft = folder.with_name(f".draft-{os.urandom(6).hex()}")
+    with watchdog.paused(), locked(folder, FOR_EVER):
         try:
-            build(draft)
-            draft.rename(folder)
+            if not folder.is_dir():
+                draft.mkdir()
+                build(draft)
+                draft.rename(folder)
+        except (OSError, sqlite3.OperationalError) as error:
+            # Where locks do not work, another machine may have finished the same work first, which is as good.
+            if not folder.is_dir():
+                raise _unwritable(folder.parent, error) from None
         finally:
             shutil.rmtree(draft, ignore_errors=True)
-    except (OSError, sqlite3.OperationalError) as error:
-        # The rename fails when another process finished the same work first, which is as good.
-        if not folder.is_dir():
-            raise _unwritable(folder.parent, error) from None
     return folder
 
 
@@ -51,13 +55,13 @@ def unusable(folder: Path) -> SettingsError:
 
 
 @contextmanager
-def locked(path: Path) -> Iterator[None]:
+def locked(path: Path, seconds: float = LOCK_SECONDS) -> Iterator[None]:
     """One process at a time changes `path`. The lock ends with its process."""
     from filelock import FileLock
 
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        held = FileLock(path.with_name(f".{path.name}.lock"), timeout=LOCK_SECONDS).acquire()
+        held = FileLock(path.with_name(f".{path.name}.lock"), timeout=seconds).acquire()
     except OSError as error:  # a timeout too
         raise _unwritable(path.parent, error) from None
     with held:
@@ -75,5 +79,5 @@ def remove_siblings(folder: Path) -> None:
     for other in folder.parent.iterdir():
         with suppress(OSError):
             spared = DAY if other.name.startswith(".draft-") else IN_USE
-            if other != folder and time.time() - other.stat().st_mtime >= spared:
+            if other != folder and other.is_dir() and time.time() - other.stat().st_mtime >= spared:
                 discard(other)

@@ -2,6 +2,7 @@
 
 import faulthandler
 import os
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -9,6 +10,7 @@ from functools import cache
 ITEM_SECONDS = 60.0
 
 _limits: list[float] = []  # the lowest one holds, and 0 is a pause
+_restarting = threading.Lock()
 
 
 @contextmanager
@@ -40,10 +42,11 @@ def beat() -> None:
 
 
 def _restart() -> None:
-    if seconds := min(_limits, default=0):
-        faulthandler.dump_traceback_later(seconds, exit=True, file=_nowhere())
-    else:
-        faulthandler.cancel_dump_traceback_later()
+    with _restarting:
+        if seconds := min(_limits, default=0):
+            faulthandler.dump_traceback_later(seconds, exit=True, file=_nowhere())
+        else:
+            faulthandler.cancel_dump_traceback_later()
 
 
 @cache

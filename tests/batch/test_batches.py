@@ -8,8 +8,9 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from gleanery import Advert, Batch, JobExtractor, ProfileExtractor, SettingsError
+from gleanery import Advert, Batch, Decision, JobExtractor, Mapper, ProfileExtractor, SettingsError
 from gleanery.batch.work import unpack
+from gleanery.mapping import mapper
 from gleanery.parallel import chunks
 
 JSONL = ("--format", "jsonl")
@@ -131,3 +132,26 @@ def test_a_folder_of_lists(run, write, town):
     done = run("map", "-t", town, "-i", folder, *JSONL)
     assert ([row["term"] for row in done.rows], done.status) == (["oaks", "shops"], 1)
     assert "b.xlsx" in done.err and "photo" not in done.err
+
+
+def test_terms_resume_until_a_decision_changes_them(town, home, monkeypatch):
+    monkeypatch.setattr(mapper, "TERMS_PER_TASK", 1)
+    terms, mapping = [f"{n} tobacco shops" for n in range(70)], Mapper(town)
+
+    def interrupted():
+        with pytest.raises(KeyboardInterrupt), Batch() as batch:
+            answers = list(mapping.map_many(terms, explain=True, batch=batch))
+            raise KeyboardInterrupt
+        return answers
+
+    first = interrupted()
+    stamps = {path: path.stat().st_mtime_ns for path in home.glob("batches/*/*")}
+    assert interrupted() == first == list(mapping.map_many(terms, explain=True))
+    assert stamps and stamps == {path: path.stat().st_mtime_ns for path in home.glob("batches/*/*")}
+    mapping.decisions.add([Decision(terms[0], "none", "")])
+    assert interrupted()[0].status == "reviewed"
+
+
+def test_the_web_is_asked_from_one_process(run, town):
+    done = run("map", "oaks", "-t", town, "--engine", "wikipedia", "--offline", "--workers", 2)
+    assert done.status == 2 and "runs in one process" in done.err

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from gleanery.cli.batches import BatchOptions
 from gleanery.cli.groups import MapperOptions, TermOptions, with_groups
 from gleanery.cli.options import BaseIriOption, ThesaurusOption
 from gleanery.cli.output import Complaints, Format, FormatOption, report_saved, write_json, write_line
@@ -17,7 +18,6 @@ from gleanery.limits import MAX_LIMIT
 if TYPE_CHECKING:
     from gleanery.mapping import Answer, Mapper, Term
 
-LONG_BATCH = 500
 LONG_WEB_BATCH = 20
 
 
@@ -46,6 +46,7 @@ def map_terms(
     explain: Annotated[
         bool, typer.Option("--explain", help="Show all candidates, each method's list and the quotes.")
     ] = False,
+    batch_options: BatchOptions,
     output_format: FormatOption = Format.TEXT,
 ) -> None:
     """Find the concept that means the same as a term, or the one to file it under."""
@@ -66,18 +67,20 @@ def map_terms(
     prints = output_format is Format.JSONL or not outputs
     explain = explain or any(export.needs_methods(path) for path in outputs)
     tally, kept = _Tally(), []
-    for answer in _answers(mapper, list(terms if prints else dict.fromkeys(terms)), limit, explain, prints):
-        tally.add(answer, shows_warnings=prints and output_format is Format.TEXT)
-        kept += [answer] if outputs else []
-        if output_format is Format.JSONL:
-            write_json(answer)
-        elif prints:
-            write_answer(answer, explain)
-    for path in outputs:
-        written = export.write_answers(
-            path, terms, kept, mapper.thesaurus, with_suggestions=with_suggestions, base_iri=base_iri
-        )
-        report_saved(path, written)
+    with batch_options.open(prints) as batch:
+        asked = list(terms if prints else dict.fromkeys(terms))
+        for answer in _shown(mapper.map_many(asked, limit=limit, explain=explain, batch=batch), asked, mapper, prints):
+            tally.add(answer, shows_warnings=prints and output_format is Format.TEXT)
+            kept += [answer] if outputs else []
+            if output_format is Format.JSONL:
+                write_json(answer)
+            elif prints:
+                write_answer(answer, explain)
+        for path in outputs:
+            written = export.write_answers(
+                path, terms, kept, mapper.thesaurus, with_suggestions=with_suggestions, base_iri=base_iri
+            )
+            report_saved(path, written)
     if not prints:
         counts = ", ".join(f"{status} {count:,}" for status, count in tally.statuses.most_common())
         write_line(f"Different terms: {len(kept):,}" + f" ({counts})" * bool(kept))
@@ -85,15 +88,16 @@ def map_terms(
     raise typer.Exit(int(tally.failures.count > 0))
 
 
-def _answers(mapper: "Mapper", terms: list["Term"], limit: int, explain: bool, prints: bool) -> Iterator["Answer"]:
+def _shown(answers: Iterator["Answer"], terms: list["Term"], mapper: "Mapper", prints: bool) -> Iterator["Answer"]:
+    """With a bar for a search of the web, which is no work for a batch."""
     from gleanery.progress import progress
 
-    is_long = len(terms) >= (LONG_WEB_BATCH if mapper.searcher.metered else LONG_BATCH)
+    is_long = mapper.searcher.metered and len(terms) >= LONG_WEB_BATCH
     show_bar = is_long and not (prints and sys.stdout.isatty())  # a bar would garble answers on the same terminal
     if show_bar and not all(map(mapper.is_settled, terms)):
         mapper.prepare()
     with progress(f"Mapping {len(terms):,} terms", len(terms)) if show_bar else nullcontext(lambda _: None) as advance:
-        for answer in mapper.map_many(terms, limit=limit, explain=explain):
+        for answer in answers:
             yield answer
             advance(1)
 

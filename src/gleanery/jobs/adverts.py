@@ -1,7 +1,7 @@
 """Adverts from files, addresses, and the rows of a table or of JSON Lines."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from html import escape
 from os import PathLike, fspath
@@ -16,7 +16,6 @@ from gleanery.progress import log
 from gleanery.text.words import label_key
 from gleanery.web import Fetcher, Page
 from gleanery.web.addresses import is_web_address
-from gleanery.web.given import Source, open_sources
 from gleanery.web.page import page_from_text
 from gleanery.web.sources import JSON_LINES
 
@@ -40,12 +39,6 @@ class Advert:
     def of_text(cls, text: str, name: str = "text") -> "Advert":
         """From HTML, Markdown or plain text."""
         return cls(name, _page(text, shared_wording()))
-
-
-def from_sources(sources: Iterable[Source], fetcher: Fetcher | None = None) -> Iterator[Advert]:
-    for given in open_sources(sources, fetcher):
-        is_own = given.page is None or given.page.url.endswith(given.source.replace("\\", "/").rpartition("/")[2])
-        yield Advert(given.source if is_own or not given.page else given.page.url, given.page, given.error)
 
 
 def read_adverts(

@@ -92,7 +92,7 @@ class JobExtractor:
                 yield from (Advert(one.source, one.page, one.error) for one in given)
 
     def _editions(self) -> list[str]:
-        return [one.folder.name for one in (*self.ontology.thesauri, self._occupations) if one is not None]
+        return [one.edition for one in (*self.ontology.thesauri, self._occupations) if one is not None]
 
     def _read(self, adverts: list[Advert]) -> list[tuple[Offer, Sketch | None]]:
         drafts = self._draft(adverts)

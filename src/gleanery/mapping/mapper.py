@@ -5,9 +5,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, islice
+from operator import length_hint
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
+from gleanery import watchdog
+from gleanery.batch import Batch, Work
 from gleanery.errors import SettingsError
 from gleanery.limits import MAX_LIMIT, MAX_TERM, MIN_CONFIDENCE, REQUESTS_PER_TERM
 from gleanery.mapping.answer import Answer, Candidate, Evidence, Relation, Status, Term, best_distinct, by_confidence
@@ -27,6 +30,7 @@ if TYPE_CHECKING:
 
 TERMS_PER_TASK = 250
 TERMS_PER_WEB_TASK = 32  # so that answers keep coming
+PROCESSES_FROM = 20_000  # terms
 WORTH_SUGGESTING = 0.1
 
 
@@ -75,12 +79,20 @@ class Mapper:
         """Up to `limit` candidates of each relation. `explain` adds the lists of the classic methods."""
         return next(self.map_many([Term(term, context)], limit=limit, explain=explain))
 
-    def map_many(self, terms: Iterable[str | Term], *, limit: int = 5, explain: bool = False) -> Iterator[Answer]:
+    def map_many(
+        self, terms: Iterable[str | Term], *, limit: int = 5, explain: bool = False, batch: Batch | None = None
+    ) -> Iterator[Answer]:
         """One answer a term, in order. Many times faster than calling `map` for each."""
         if isinstance(terms, str | Term):
             raise TypeError("map_many takes several terms; use map for one")
         if not 1 <= limit <= MAX_LIMIT:
             raise SettingsError(f"the limit must be from 1 to {MAX_LIMIT}, not {limit}")
+        if batch and not self.searcher.metered:
+            size = TERMS_PER_TASK * cores() * (1 if self.searcher.engines else 4)  # some seconds of work
+            yield from batch.run(self._work(limit, explain), chunks(map(_as_term, terms), size), length_hint(terms))
+            return
+        if batch:
+            batch.stay_local("a search of the web")
         # Preparing belongs in the caller's thread, where Ctrl+C can stop it.
         tasks = self._tasks(terms, TERMS_PER_WEB_TASK if self.searcher.metered else TERMS_PER_TASK)
         finish = partial(self._finish, limit=limit, explain=explain)
@@ -120,6 +132,23 @@ class Mapper:
     def prepare(self) -> None:
         """Load the model and learn from the thesaurus now, and not at the first term that needs it."""
         self._rankings.get(self._now_decided())
+
+    def _work(self, limit: int, explain: bool) -> Work[Term, Answer]:
+        options = {"lang": self.lang, "engine": self.searcher, "use_decisions": self._use_decisions, **self._set_up}
+        return Work(
+            "terms",
+            self,
+            partial(Mapper, self.thesaurus, **options),
+            partial(Mapper.map_many, limit=limit, explain=explain),
+            lambda term, cause: Answer(*term, thesaurus=self.thesaurus.name, lang=self.lang, error=cause),
+            PROCESSES_FROM,
+            Mapper._knowledge,
+            corpus=self.searcher.sizes(),
+            is_final=lambda answers: not any(answer.error for answer in answers),
+        )
+
+    def _knowledge(self) -> object:
+        return self.thesaurus.edition, list(self.decisions) if self._use_decisions else None
 
     def _now_decided(self) -> Decided:
         if self._decided is None or self._decided.state != self.decisions.state():
@@ -168,6 +197,7 @@ class Mapper:
             if answer.status != "reviewed":
                 answer.accepted = self._accept(answer)
                 answer.status = _status(answer)
+        watchdog.beat()
         return [task.answers[term] for term in task.terms]
 
     def _accept(self, answer: Answer) -> Candidate | None:

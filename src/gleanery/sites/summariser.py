@@ -60,6 +60,7 @@ class SiteSummariser:
         self._fetcher = fetcher or Fetcher()
         self._gatherer = Gatherer(self.searcher, self._fetcher, self._rules, self.lang)
         opened = thesaurus if isinstance(thesaurus, Thesaurus) or thesaurus is None else Thesaurus(thesaurus)
+        self._thesaurus = opened
         self._topics = None if opened is None else TopicFinder(opened, self.lang)
         self._rebuild = partial(
             SiteSummariser, self.searcher, lang=lang, thesaurus=opened, fetcher=self._fetcher, timeout=timeout
@@ -117,9 +118,13 @@ class SiteSummariser:
             partial(SiteSummariser.summarise_many, pages=pages, limit=limit),
             lambda site, cause: SiteAnswer(site, error=cause),
             PROCESSES_FROM,
+            SiteSummariser._edition,
             corpus=self.searcher.sizes(),
             is_final=lambda answers: not any(answer.error for answer in answers),
         )
+
+    def _edition(self) -> str | None:
+        return self._thesaurus.edition if self._thesaurus else None
 
     def estimate(self, sites: int) -> Estimate:
         return self.searcher.estimate(sites, self._gatherer.most_requests())

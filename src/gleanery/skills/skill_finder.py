@@ -3,10 +3,13 @@
 import re
 import threading
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from operator import length_hint
 from os import PathLike, fspath
 from typing import TYPE_CHECKING
 
-from gleanery import settings
+from gleanery import settings, watchdog
+from gleanery.batch import Batch, Work
 from gleanery.errors import InputError, SettingsError
 from gleanery.limits import MAX_LIMIT
 from gleanery.parallel import chunks
@@ -22,6 +25,7 @@ if TYPE_CHECKING:
 
 MAX_TEXT = 100_000  # characters
 AT_ONCE = 2048  # texts, and sentences. Only those of one length share a pass of the model
+PROCESSES_FROM = 10_000  # texts
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -45,13 +49,31 @@ class SkillFinder:
     def find(self, text: str, *, limit: int = 10) -> SkillAnswer:
         return next(self.find_many([text], limit=limit))
 
-    def find_many(self, texts: Iterable[str], *, limit: int = 10) -> Iterator[SkillAnswer]:
-        """One answer for each text, in order, with up to `limit` concepts. It reads only a batch ahead."""
+    def find_many(self, texts: Iterable[str], *, limit: int = 10, batch: Batch | None = None) -> Iterator[SkillAnswer]:
+        """One answer for each text, in order, with up to `limit` concepts. It reads only a chunk ahead."""
         if not 0 <= limit <= MAX_LIMIT:
             raise InputError(f"the limit must be from 0 to {MAX_LIMIT}, not {limit}")
         if isinstance(texts, str):
             raise InputError("find_many takes several texts; use find for one")
+        if batch:
+            return batch.run(self._work(limit), chunks(texts, AT_ONCE), length_hint(texts))
         return (answer for chunk in chunks(texts, AT_ONCE) for answer in self._answer(chunk, limit))
+
+    def _work(self, limit: int) -> Work[str, SkillAnswer]:
+        rebuild = partial(SkillFinder, self.ontology.thesauri, self.lang, self._model)
+        answer = partial(SkillFinder._answer, limit=limit)
+        return Work(
+            "texts",
+            self,
+            rebuild,
+            answer,
+            lambda text, cause: SkillAnswer(text, error=cause),
+            PROCESSES_FROM,
+            SkillFinder._editions,
+        )
+
+    def _editions(self) -> list[str]:
+        return [one.edition for one in self.ontology.thesauri]
 
     def _answer(self, texts: list[str], limit: int) -> list[SkillAnswer]:
         answers = list(map(_checked, texts))
@@ -62,6 +84,7 @@ class SkillFinder:
             for sentence in split_text(answer.text, self.ontology.find(answer.text, self.lang))
         )
         for chunk in chunks(sentences, AT_ONCE):
+            watchdog.beat()
             reader = self._load()
             for (answer, _), reading in zip(chunk, reader.read([one for _, one in chunk], limit), strict=True):
                 answer.mentions += reading.mentions

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gleanery import watchdog
 from gleanery.errors import ModelError
 from gleanery.parallel import cores
 from gleanery.text.tokenizer import Tokenize, load_tokenizer
@@ -75,6 +76,7 @@ class Embedder:
         def run(batch: list[int]) -> Floats:
             rows = [places[position] if places else list(range(len(tokens[position]))) for position in batch]
             output = encoder.forward_batch([tokens[position] for position in batch], token_type_ids=rows)
+            watchdog.beat()
             return finish(np.asarray(output.last_hidden_state))
 
         return zip(batches, self._threads.map(run, batches), strict=True)

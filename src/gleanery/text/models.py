@@ -4,7 +4,7 @@ import zlib
 from functools import partial
 from pathlib import Path
 
-from gleanery import settings, store
+from gleanery import settings, store, watchdog
 from gleanery.errors import ModelError
 from gleanery.progress import log
 
@@ -85,7 +85,8 @@ def _download(name: str) -> Path:
             return Path(str(cached[0])).parent
         size = hub.get_hf_file_metadata(hub.hf_hub_url(name, FILES[-1]), timeout=10).size or 0
         log.warning(f"Downloading the model {name} once: {size / 1e6:,.0f} MB")
-        downloaded = [hub.hf_hub_download(name, file) for file in FILES]
+        with watchdog.paused():
+            downloaded = [hub.hf_hub_download(name, file) for file in FILES]
         return Path(downloaded[0]).parent
     except Exception as error:  # the hub client raises its own errors and those of its HTTP library
         cause = (str(error).strip() or type(error).__name__).splitlines()[0]

@@ -105,6 +105,16 @@ class Thesaurus:
         registry.register(name, entry._replace(lang=lang and checked))
         return cls(name)
 
+    @property
+    def edition(self) -> str:
+        """It changes with the content of the source, and with the default language."""
+        return f"{self.folder.name} {self._lang}"
+
+    def __reduce__(self) -> tuple[type["Thesaurus"], tuple[str | Path]]:
+        """A worker on another machine may keep a named thesaurus in another place."""
+        named = registry.look_up(self.name)
+        return Thesaurus, (self.name if named and named.source == self.source else self.source,)
+
     def __del__(self) -> None:
         if hasattr(self, "_connection"):
             self._connection.close()

@@ -63,6 +63,18 @@ class Fetcher:
         self._paces = lru_cache(maxsize=10_000)(lambda host: Pace())
         self._robots = lru_cache(maxsize=10_000)(lambda origin, public_only: _Robots())
         self._lock = threading.Lock()
+        self._rebuild = partial(
+            Fetcher,
+            offline=self._offline,
+            allow_private=self._allow_private,
+            delay=self._delay,
+            timeout=timeout,
+            refresh=refresh,
+            trusts_user=trusts_user,
+        )
+
+    def __reduce__(self) -> tuple[Callable[[], "Fetcher"], tuple[()]]:
+        return self._rebuild, ()
 
     def fetch(self, url: str, *, trusted: bool = False) -> Page:
         """`trusted` is for an address that the user gave: its own host may then be private."""

@@ -29,6 +29,10 @@ class Page:
     text: str = field(default="", repr=False)
     html: str | None = field(default=None, repr=False)
 
+    def __reduce__(self) -> tuple[type["Page"], tuple[str, str, str, str | None]]:
+        """It travels without its parsed form."""
+        return Page, (self.url, self.title, self.text, self.html)
+
     @cached_property
     def document(self) -> Document:
         return Document(f"<pre>{html.escape(self.text)}</pre>" if self.html is None else self.html, self.url)

@@ -44,7 +44,7 @@ class Connection:
     def __init__(self, server: Server, offline: bool) -> None:
         import httpx
 
-        self.server, self._offline = server, offline
+        self.server, self.is_offline = server, offline
         self._outages, self._stopped_until, self._cause = 0, 0.0, ""
         self._timeout = settings.number("timeout") or TIMEOUT
         # Packing a reply would cost the server more time than sending it does.
@@ -126,7 +126,7 @@ class Connection:
     def _exchange(self, method: str, path: str, body: Json | bytes | None, timeout: float) -> Reply:
         import httpx
 
-        if self._offline:
+        if self.is_offline:
             raise SkippedError("not asked, because Gleanery is offline")
         where, kind = self.server.index_url, "x-ndjson" if isinstance(body, bytes) else "json"
         try:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from copy import copy
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import Self
 
@@ -40,6 +41,10 @@ class OpenSearchIndex(OwnIndex):
         self._connect(server, offline)
         if create or not offline:
             self._store.open(shard_count() if create else None)
+
+    def __reduce__(self) -> tuple[Callable[[], "OpenSearchIndex"], tuple[()]]:
+        """A worker takes the address and the password from its own settings."""
+        return partial(OpenSearchIndex, self.location.rpartition("/")[2], offline=self._connection.is_offline), ()
 
     def while_offline(self) -> Self:
         silent = copy(self)
