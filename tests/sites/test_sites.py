@@ -108,6 +108,40 @@ def test_prose_about_an_institution_and_a_newspaper(summariser, site, content, s
     assert summariser.summarise(site, pages=pages_of(content)).summary == summary
 
 
+LINK = f'<a href="{SHOP}">Kettle House</a>'
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        f'{LINK} <a href="/code">:teapot:</a> <a href="/new">:star:</a> - {ABOUT}',
+        f'{LINK} - <a href="/review">review</a> - {ABOUT}',
+        f'{LINK}/<a href="//pots.test">Pot House</a> - {ABOUT}',
+        f"{LINK} — {ABOUT} ☆1,679",
+        f'Kettle House - {ABOUT} [<a href="/map">Map</a> | <a href="{SHOP}">Website</a>]',
+        f'Kettle House — {ABOUT}<br><a href="{SHOP}">{SHOP}</a> || <a href="/a">kettle-app</a>, <a href="/b">pots</a>',
+    ],
+)
+def test_other_links_and_counts_in_an_entry_are_no_part_of_its_text(summariser, entry):
+    answer = summariser.summarise(SHOP, pages=pages_of(f"<ul><li>{entry}</ul>"))
+    assert [one.text for one in answer.candidates] == [ABOUT]
+
+
+def test_the_entry_of_a_namesake_does_not_describe_the_site(summariser):
+    entry = f'<li><a href="//app.test">Kettle House Tracker</a> - Follows your parcels from {LINK} on a map.'
+    assert summariser.summarise(SHOP, pages=pages_of(entry)).summary is None
+
+
+def test_an_apposition_describes_the_site_if_another_publisher_confirms_it(summariser):
+    about_shop = f"<p>We ordered from {LINK}, a small, friendly shop for loose tea, and waited."
+    about_owner = f"<p>We met the founder of {LINK}, a retired banker from the coast."
+    confirming = f"<p>Most of our loose tea comes from the shop {LINK} these days."
+    assert summariser.summarise(SHOP, pages=pages_of(about_shop, about_owner)).summary is None
+    answer = summariser.summarise(SHOP, pages=pages_of(about_shop, about_owner, confirming))
+    assert answer.summary == "A small, friendly shop for loose tea"
+    assert [one.form for one in answer.candidates] == ["apposition", "mention", "mention"]
+
+
 @pytest.mark.parametrize(
     ("site", "link", "counts"),
     [

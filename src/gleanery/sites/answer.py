@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-Form = Literal["entry", "definition", "predicate", "mention"]
+Form = Literal["entry", "definition", "predicate", "apposition", "mention"]
 
 
 @dataclass(slots=True)

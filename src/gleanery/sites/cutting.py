@@ -16,15 +16,20 @@ SHORT_SENTENCE = 5  # words; one that is shorter takes the next along
 MIN_WORDS = 2
 MAX_WORDS = 60
 NAME_WORDS = 5
+LISTED_WORDS = 2  # a comma after so few stands between adjectives
 _LINK = f"{OPEN}[^{CLOSE}]*{CLOSE}"
 _ASIDE = r"\([^()]*\)|\[[^\[\]]*\]"
 _SEPARATOR = r"\s[-–—|:·»]+\s|:\s|[–—]\s?|\s-|-\s"
 _NAMED = re.compile(rf"(?P<name>[^.!?]*?(?:\.\S[^.!?]*?)*?)(?:{_SEPARATOR})\W*(?P<rest>\w.*)", re.DOTALL)
-_LEADING = re.compile(rf"(?:{_ASIDE}|:\w+:|[^\w(\[{OPEN}“\"«.]|\.(?!\w))*")
+_EMOJI_NAME = rf"{OPEN}?:\w+:{CLOSE}?"
+_LEADING = re.compile(rf"(?:{_ASIDE}|{_EMOJI_NAME}|{_LINK}(?=\s[-–—]\s)|[^\w(\[{OPEN}“\"«.]|\.(?!\w))*")
 _NEXT_ENTRY = re.compile(
     rf"(?<=[.!?])\s+{OPEN}|\s*(?:[;|•·]\s*{OPEN}|,?\s{_LINK}\s?[-–—:]\s|\s\|+\s|\s[-–—]\s{_LINK}\W*$)"
 )
-_TRAILING = re.compile(rf"\s*(?:{_ASIDE}|https?://\S+|:\w+:|[^\w.!?)\]”\"»+#{CLOSE}]+)$")
+_STARS = r"[☆★⭐]\W*\d[\d,.]*k?"
+_TRAILING = re.compile(
+    rf"\s*(?:{_ASIDE}|[(\[][^()\[\]]*|https?://\S+|{_EMOJI_NAME}|{_STARS}|[^\w.!?)\]”\"»+#{CLOSE}]+)$"
+)
 _PICTURES = re.compile(r"\s*[\u2600-\u27bf\u2b00-\u2bff\ufe0f\U0001f000-\U0001faff]+")
 _ONLY_BRACKET = re.compile(rf"\s*\(([^(){OPEN}]*\w \w[^(){OPEN}]*)\)\s*(?:[,;]\s*(?:\w+ )?{OPEN}|\.?$)")
 _NO_SUBJECT = re.compile(rf"['’]|(?:,| \w{{1,3}})? {OPEN}[^{CLOSE}]*{CLOSE}(?:,| [^\W\d])")  # "X's owner", "X, Y and Z"
@@ -47,6 +52,8 @@ def descriptions(mention: Mention, site: Site, rules: Rules) -> Iterator[Descrip
     by = publisher(mention.page, rules.shared_hosts)
     for context in mention.contexts:
         for quote, text, form in _readings(context, mention, site, rules):
+            if not WORD.search(re.sub(_LINK, "", text)):  # only the names of other things
+                continue
             wording = rules.language_of(text.translate(UNMARK), mention.lang)
             text, form = _tidy(text, form, site, context.anchor, wording)  # noqa: PLW2901
             if MIN_WORDS <= len(WORD.findall(text)) <= MAX_WORDS and not rules.names_homepage(text):
@@ -76,6 +83,10 @@ def _readings(context: LinkContext, mention: Mention, site: Site, rules: Rules) 
     elif not is_pointer and _is_defined(sentence_start, after, rules.language_of(line, mention.lang)):
         sentence = sentence_start + sentences(anchor + after)[0]
         yield sentence, sentence, "definition"
+    elif not is_pointer and (aside := _apposition(after, rules.language_of(line, mention.lang))):
+        yield sentence_start + sentences(anchor + after)[0], aside, "apposition"
+    elif (named := _NAMED.match(opening)) and not is_pointer and OPEN in named["name"]:
+        pass  # the entry of something that links elsewhere, as in "X Guide - a book about X"
     elif (named := _NAMED.match(opening)) and _is_name(named["name"], site, anchor if not is_pointer else ""):
         yield (
             line,
@@ -109,6 +120,15 @@ def _is_defined(start: str, after: str, wording: Wording) -> bool:
         and not re.search(f"[{OPEN},:–—]|\\s-", start)
         and bool(wording.copula.match(follows) or follows[:1] == "—")
     )
+
+
+def _apposition(after: str, wording: Wording) -> str:
+    """The "a small, friendly tea shop" of "X, a small, friendly tea shop, opens early"."""
+    if not (after.startswith(", ") and wording.article.match(after[2:])):
+        return ""
+    parts = sentences(after[2:])[0].split(", ")
+    last = next((number for number, part in enumerate(parts) if len(part.split()) > LISTED_WORDS), len(parts))
+    return ", ".join(parts[: last + 1])
 
 
 def _is_pointer(anchor: str, rules: Rules) -> bool:
@@ -158,7 +178,8 @@ def _tidy(text: str, form: Form, site: Site, anchor: str, wording: Wording) -> t
     while (shorter := _TRAILING.sub("", text[-200:], count=1)) != text[-200:]:
         text = text[:-200] + shorter
     text = " ".join(_PICTURES.sub("", text.translate(UNMARK)).split())
-    return (text[0].upper() + text[1:] if text[:2].rstrip().islower() and form == "entry" else text), form
+    is_phrase = form in ("entry", "apposition")
+    return (text[0].upper() + text[1:] if text[:2].rstrip().islower() and is_phrase else text), form
 
 
 def _end(pattern: re.Pattern[str], text: str) -> int:

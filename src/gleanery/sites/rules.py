@@ -18,8 +18,8 @@ class Wording:
         self.queries: list[list[str]] = own.get("queries") or load_patterns(BASE, "sites")["queries"]
         self.stop_words = frozenset(own.get("stop_words", ())) | self.language.stop_words | self.language.prepositions
         self.letters = frozenset(own.get("letters", ""))
-        self.opinion, self.news, self.copula, self.homepage = (
-            any_of(own.get(key, ())) for key in ("opinion", "news", "copula", "homepage")
+        self.opinion, self.news, self.copula, self.article, self.homepage = (
+            any_of(own.get(key, ())) for key in ("opinion", "news", "copula", "article", "homepage")
         )
 
     def stems(self, text: str) -> list[str]:

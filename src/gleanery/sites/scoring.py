@@ -16,8 +16,9 @@ SAME_TEXT = 0.8  # Jaccard similarity
 PER_PUBLISHER = 20
 MAX_CANDIDATES = 200
 MIN_SIZE, GOOD_SIZE, LONG = 3, 9, 22  # words
+CONFIRMED = 2  # words that other publishers use too
 MAX_STOP_SHARE = 1 / 3
-_FORMS = {"entry": 1, "definition": 1, "predicate": 0.5, "mention": 0}
+_FORMS = {"entry": 1, "definition": 1, "predicate": 0.5, "apposition": 0.5, "mention": 0}
 _SIGNS = re.compile(r"[|=»›·•*_<>{}]")
 _DATE_OR_VERSION = re.compile(r"\b(19|20)\d\d-\d\d-\d\d\b|\b\d\d?\.\d\d?\.(19|20)\d\d\b|^\W*(v\d+|\d+\.\d+)\.\d+")
 
@@ -46,6 +47,10 @@ def rank(
         for voice in {text.description.publisher for text in texts}
         for stem in set().union(*(text.content for text in by_voice[voice]))
     )
+    for text in texts:
+        # In "the founder of X, a former banker" it is about something else, and nobody else says the same of X.
+        if text.description.form == "apposition" and sum(frequency[stem] > 1 for stem in text.content) < CONFIRMED:
+            text.description.form = "mention"
     for text in texts:
         values = _own_values(text) | _shared_values(text, by_voice, frequency)
         values |= {"language": float(text.description.lang == lang), "topics": topicality(text.description)}
