@@ -245,11 +245,27 @@ def test_nonsense_and_off_topic_terms_are_not_accepted(skills, mapper, term):
         ("Germanic language", "Germanic languages"),
         ("Terrafrom", "Terraform"),
         ("javascrpt", "JavaScript"),
+        ("Kuberentes", "Kubernetes"),
+        ("Elasic Search", "Elasticsearch"),
+        ("SonicWalll", "SonicWall"),
+        ("backend fraseworks", "web frameworks"),
     ],
 )
 def test_an_inflected_or_misspelt_label_is_the_same_concept(skills, term, label):
     best = skills.map(term).winners[0]
     assert (best.relation, best.label) == ("same", label)
+
+
+@pytest.mark.parametrize(("term", "label"), [("Kuberentes", "Kubernetes"), ("SAP Comemrce", "SAP Commerce Cloud")])
+def test_a_label_with_two_letters_swapped_is_not_filed_under_its_parent(skills, term, label):
+    answer = skills.map(term)
+    assert (answer.choice.relation, answer.choice.label) == ("same", label)
+    assert answer.choice.confidence >= max(0.8, answer.broader[0].confidence)
+
+
+@pytest.mark.parametrize("term", ["Prussian", "ASW"])
+def test_other_words_and_acronyms_are_not_taken_for_slips(skills, term):
+    assert skills.map(term).same[0].confidence < 0.8
 
 
 def test_the_same_concept_is_accepted_before_its_parent(skills):

@@ -7,7 +7,7 @@ import numpy as np
 
 from gleanery.arrays import Array, largest, pick
 from gleanery.errors import SearchError, SkippedError
-from gleanery.mapping.answer import RELATIONS, WINNERS, Answer, Candidate, best_distinct, by_confidence
+from gleanery.mapping.answer import RELATIONS, WINNERS, Answer, Candidate, Relation, best_distinct, by_confidence
 from gleanery.mapping.classic import ClassicMethods
 from gleanery.mapping.confidence import JUDGED, judge, merit
 from gleanery.mapping.evidence import Presenter, part_evidence
@@ -16,13 +16,15 @@ from gleanery.mapping.prepared import Prepared
 from gleanery.mapping.research import Findings, Researcher
 from gleanery.mapping.self_training import MIN_CONCEPTS
 from gleanery.mapping.stages import first_stage, second_stage
-from gleanery.mapping.variants import is_inflection
+from gleanery.mapping.variants import is_inflection, swapped_labels
 from gleanery.parallel import chunks, ordered_map
 from gleanery.search import Searcher
 from gleanery.text.embeddings import unit
 from gleanery.text.words import tidy
 
 PLURAL = 0.8  # no more, because of pairs like "Russian" and "Russians"
+SWAP = 0.8  # no more, because of pairs like "causal" and "casual"
+LIKELY = 0.5
 CONTEXT_WEIGHT = 0.5  # how far a context moves the meaning of its term
 
 
@@ -104,16 +106,24 @@ class Ranking:
         if survey.informed:
             informed = first_stage(survey.informed, self._networks)
             chances = second_stage(survey.searched, chances, informed, self._networks)
+        nearness = survey.candidates.features["near spelling"]
+        swapped = swapped_labels(terms.texts, terms.known == 1, nearness)
+        is_swap = np.asarray(swapped.any(axis=1))
+        chances["same"][is_swap] += SWAP * (swapped - chances["same"])[is_swap]
         best = {relation: largest(chances[relation], max(limit, JUDGED)) for relation in RELATIONS}
         confidences = judge(survey.candidates, chances, best, self._space, self._networks)
         leaders = pick(survey.candidates.concepts, best["same"][:, :2])
         self._trust_plurals(terms, leaders, confidences["same"])
+        _trust_swaps(is_swap, confidences)
+        is_respelt = pick(nearness, best["same"])[:, 0] > 0
         lists = self._presenter.present(survey, findings, best, confidences)
         worthiest = pick(survey.candidates.concepts, largest(merit(chances, confidences), 2 * WINNERS)).tolist()
         for number, (answer, (same, broader)) in enumerate(zip(answers, lists, strict=True)):
             if self._is_small and same and 0 < survey.likeness.head_shares(number)[leaders[number, 0]] < 1:
                 _prefer_narrower(same, broader)
             answer.winners = self._winners(same + broader, worthiest[number])
+            if is_respelt[number] and same and same[0].confidence >= LIKELY:  # a surer parent would say less
+                answer.winners = best_distinct([same[0], *answer.winners])
             answer.same, answer.broader = same[:limit], broader[:limit]
             if explain:
                 self._explain(answer, number, survey.likeness, findings[number], limit)
@@ -147,6 +157,13 @@ class Ranking:
             answer.methods = self._classic.apply(lexical, findings, limit)
         except SearchError as error:
             answer.error = f"counting hits failed: {error}"
+
+
+def _trust_swaps(is_swap: Array, confidences: dict[Relation, Array]) -> None:
+    """A mistyped label is no new concept to file under the label's parent."""
+    same, broader = confidences["same"], confidences["broader"]
+    same[is_swap, 0] = same[is_swap, 0].clip(SWAP)
+    broader[is_swap] = np.minimum(broader, same[:, :1])[is_swap]
 
 
 def _prefer_narrower(same: list[Candidate], broader: list[Candidate]) -> None:

@@ -12,6 +12,7 @@ import numpy as np
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cdist
 
+from gleanery.arrays import Array
 from gleanery.mapping.vocabulary import Vocabulary
 from gleanery.text.language import Language
 from gleanery.text.phrases import Phrase, parse_phrase
@@ -21,6 +22,7 @@ MAX_EDITS = 2
 MAX_ENDING = 3
 LETTERS_PER_EDIT = 4
 INFLECTED_SHARE = 0.6
+MIN_SWAP_LETTERS = 5  # shorter terms are often acronyms
 
 
 def near_spellings(
@@ -40,7 +42,22 @@ def near_spellings(
         # Another letter or digit often makes another thing (sulfite and sulfate); a swap rarely does.
         if min(own.total(), other.total()) > 2 and all(map(str.isalpha, changed)):
             is_inflected = vocabulary.letters[label] in _inflections(typed[number], language)
-            yield number, label, 1 if is_inflected else 1 / (1 + edits.item(cell) / 2 + changed.total() / 2)
+            yield number, label, 1 if is_inflected else _nearness(edits.item(cell), changed.total())
+
+
+def _nearness(edits: int, changed_letters: int) -> float:
+    return 1 / (1 + edits / 2 + changed_letters / 2)
+
+
+def swapped_labels(terms: Sequence[str], is_word: Array, nearness: Array) -> Array:
+    """The one candidate, if any, that has the term as a label but for two neighbouring letters in the wrong order.
+
+    No other slip is so sure a sign: "Prussia" is not "Russia", and "nobility" is not "mobility".
+    """
+    is_long = np.array([sum(map(str.isalpha, term)) >= MIN_SWAP_LETTERS for term in terms])
+    near = nearness >= np.float32(_nearness(1, 0))
+    is_swap = is_long & ~is_word & (near.sum(axis=1) == 1) & (nearness.max(axis=1) < 1)
+    return np.asarray(near & is_swap[:, None])
 
 
 def is_inflection(term: str, label: str, language: Language) -> bool:
