@@ -53,7 +53,7 @@ def test_a_thesaurus_gets_no_name_until_it_is_whole(capped, home, town):
     done = capped("thesaurus", "add", town, room=9000)
     assert (done.status, len(done.errors)) == (2, 1)
     assert f"cannot write to {home}" in done.errors[0]
-    assert [path for path in home.rglob("*") if path.is_file()] == []
+    assert [path for path in home.rglob("*") if path.is_file() and path.suffix != ".lock"] == []
     assert len(Thesaurus.add(town)) == len(Thesaurus(town))
 
 

@@ -1,7 +1,6 @@
 """The engine for more pages than one machine holds."""
 
 from collections.abc import Callable, Iterable
-from copy import copy
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -34,22 +33,21 @@ class OpenSearchIndex(OwnIndex):
 
     def __init__(self, index: str | None = None, *, create: bool = False, offline: bool = False) -> None:
         server, offline = Server(index), offline or settings.flag("offline")
-        self.location = server.index_url
+        self.location, self._name = server.index_url, server.index_url.rpartition("/")[2]
         self.abilities = replace(
             self.abilities, concurrency=SEARCHES_AT_ONCE, address=self.location, caveat=server.caveat
         )
-        self._connect(server, offline)
+        self._connection = Connection(server, offline)
+        self._store = BulkStore(self._connection)
         if create or not offline:
             self._store.open(shard_count() if create else None)
 
     def __reduce__(self) -> tuple[Callable[[], "OpenSearchIndex"], tuple[()]]:
         """A worker takes the address and the password from its own settings."""
-        return partial(OpenSearchIndex, self.location.rpartition("/")[2], offline=self._connection.is_offline), ()
+        return partial(OpenSearchIndex, self._name, offline=self._connection.is_offline), ()
 
     def while_offline(self) -> Self:
-        silent = copy(self)
-        silent._connect(self._connection.server, offline=True)
-        return silent
+        return type(self)(self._name, offline=True)
 
     def __len__(self) -> int:
         return self._find({"match_all": {}}, 0)[1]
@@ -82,10 +80,6 @@ class OpenSearchIndex(OwnIndex):
             bytes=on_disk["size_in_bytes"],
             sites={site["key"]: site["doc_count"] for site in found["aggregations"]["sites"]["buckets"]},
         )
-
-    def _connect(self, server: Server, offline: bool) -> None:
-        self._connection = Connection(server, offline)
-        self._store = BulkStore(self._connection)
 
     def _by_words(self, query: Query) -> Results:
         shown = {"_source": ["url", "title"], "highlight": queries.highlighting(query)}
