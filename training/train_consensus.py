@@ -5,7 +5,7 @@ import json
 import random
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import fmean
 
@@ -26,6 +26,7 @@ from gleanery.text.consensus.transcript import Transcript
 HALVES = ("clean", "other")
 FOLDS = 5
 WIDTH = 128
+SEEDS = 3
 
 
 @dataclass
@@ -76,9 +77,25 @@ def train(taught: list[Lesson]) -> list[Network]:
         table, truth = map(
             np.array, zip(*(one for lesson in taught for one in examples(lesson, networks)), strict=True)
         )
-        untrained = Network.untrained(table[:, :2], WIDTH)
-        networks.append(untrained.trained(table, truth, gradient, epochs=16, rate=0.002, anchor=0.15))
+        members = [
+            Network.untrained(table[:, :2], WIDTH, seed).trained(
+                table, truth, gradient, epochs=16, rate=0.002, anchor=0.15, seed=seed
+            )
+            for seed in range(SEEDS)
+        ]
+        networks.append(averaged(members))
     return networks
+
+
+def averaged(members: list[Network]) -> Network:
+    """Side by side, networks with the same scaling of their inputs are one wider network."""
+    return replace(
+        members[0],
+        hidden=np.hstack([one.hidden for one in members]),
+        bias=np.hstack([one.bias for one in members]),
+        output=np.hstack([one.output for one in members]) / len(members),
+        direct=np.mean([one.direct for one in members], axis=0),
+    )
 
 
 def error_rate(text: str | None, gold: str) -> float:
