@@ -60,7 +60,7 @@ def _break_cycles(hierarchy: "nx.DiGraph[str]") -> None:
     """In each cycle, drop the links that lead back towards the place where it hangs in the hierarchy."""
     for members in [group for group in nx.strongly_connected_components(hierarchy) if len(group) > 1]:
         entries = [iri for iri in members if not members.issuperset(hierarchy.predecessors(iri))]
-        top = min(entries or members, key=lambda iri: (-hierarchy.out_degree(iri), iri))
+        top = min(entries or members, key=lambda iri: (-len(hierarchy[iri]), iri))
         cycle = hierarchy.subgraph(members)
         depth = nx.single_source_shortest_path_length(cycle, top)
         hierarchy.remove_edges_from([(a, b) for a, b in cycle.edges if (depth[a], a) > (depth[b], b)])
