@@ -30,11 +30,14 @@ def near_spellings(
 ) -> Iterator[tuple[int, int, float]]:
     """Each term's number with the labels a few keystrokes away, and how likely a slip that would be."""
     typed = [phrase.letters for phrase in phrases]
-    edits = cdist(typed, vocabulary.letters, scorer=OSA.distance, score_cutoff=MAX_EDITS, dtype=np.uint8)
+    counts, sizes = vocabulary.letter_counts, list(map(len, typed))
+    in_reach = np.flatnonzero((counts >= min(sizes) - MAX_EDITS) & (counts <= max(sizes) + MAX_EDITS)).tolist()
+    spellings = [vocabulary.letters[label] for label in in_reach]
+    edits = cdist(typed, spellings, scorer=OSA.distance, score_cutoff=MAX_EDITS, dtype=np.uint8)
     allowed = np.array([[min(MAX_EDITS, (len(letters) + 3) // LETTERS_PER_EDIT)] for letters in typed], np.uint8)
     for cell in np.flatnonzero(edits <= allowed).tolist():
-        number, label = divmod(cell, edits.shape[1])
-        qualifier = phrases[number].qualifier
+        number, column = divmod(cell, len(in_reach))
+        label, qualifier = in_reach[column], phrases[number].qualifier
         if qualifier and qualifier != parse_phrase(vocabulary.texts[label], language).qualifier:
             continue  # "mercury (planet)" is no way to spell "mercury (element)"
         own, other = Counter(typed[number]), Counter(vocabulary.letters[label])

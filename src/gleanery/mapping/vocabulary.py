@@ -51,6 +51,10 @@ class Vocabulary:
         return np.repeat(np.arange(len(self.iris)), row_sizes(self.labels))
 
     @cached_property
+    def letter_counts(self) -> Array:
+        return np.fromiter(map(len, self.letters), np.int32)
+
+    @cached_property
     def names(self) -> list[str]:
         return [self.texts[label] for label in self.preferred.tolist()]
 
