@@ -41,9 +41,9 @@ class Poll:
         self.votes = {name: Vote(views[name], temperature, space) for name, temperature in TEMPERATURES.items()}
         self.for_grandparents: Sparse = self.votes["blend"].for_parents @ space.parents
         self.projected = unit(terms.vectors @ space.to_parent)
-        heads = np.flatnonzero(space.family_norms)
-        self.as_parent = self.projected @ space.centres[heads].T
-        self.as_family = (space.children[heads] @ views["centre"].T).T / space.family_norms[heads]
+        heads, head_centres, children = space.families
+        self.as_parent = self.projected @ head_centres.T
+        self.as_family = (children @ views["centre"].T).T / space.family_norms[heads]
 
         by_view = {name: vote.for_parents for name, vote in self.votes.items()}
         minor = by_view["kind"] + by_view["letters"] + by_view["words"] + by_view["ending"] + self.for_grandparents

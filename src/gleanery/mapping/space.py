@@ -5,6 +5,7 @@ the masks.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -38,6 +39,12 @@ class Space:
     rarity: Array  # of each fragment
     postings: Sparse  # fragment to label, of length 1 in each view
     word_norms: Array
+
+    @cached_property
+    def families(self) -> tuple[Array, Array, Sparse]:
+        """The concepts that have children, their vectors, and the children."""
+        heads = np.flatnonzero(self.family_norms)
+        return heads, self.centres[heads], self.children[heads]
 
 
 TRAITS = (
