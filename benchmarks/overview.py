@@ -135,7 +135,7 @@ def row(name: str, task: Task, items: list, warm_up: list, home: Path, peers: Pa
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that docs/speed.md describes")
+    parser.add_argument("data", type=Path, help="the folder that docs/figures.md describes")
     parser.add_argument("--peers", type=Path, metavar="PYTHON", help="an interpreter that has the peers")
     parser.add_argument("--only", nargs="+", choices=TASKS, default=list(TASKS))
     options = parser.parse_args()

@@ -43,7 +43,7 @@ def reconcile(client: httpx.Client, terms: list[str], size: int) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that docs/speed.md describes")
+    parser.add_argument("data", type=Path, help="the folder that docs/figures.md describes")
     data = parser.parse_args().data
     terms, stw = inputs.terms(data, 20_000), data / "thesauri/stw.ttl.gz"
     print("| Job | Result | Aim |\n| --- | --- | --- |")

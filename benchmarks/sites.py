@@ -33,7 +33,7 @@ def rouge_1(summary: str | None, target: dict) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that docs/speed.md describes")
+    parser.add_argument("data", type=Path, help="the folder that docs/figures.md describes")
     data = parser.parse_args().data
     targets = {one["site"]: one for one in inputs.records(data / "sites/targets.jsonl.gz")}
     sites = [one for one in inputs.sites(data, len(targets)) if targets[one["site"]]["lang"] == "en"]
