@@ -55,6 +55,25 @@ def test_a_long_list(extractor):
     assert [profile.name for profile in answer.profiles] == [one.name for one in listed]
 
 
+@pytest.mark.parametrize("layout", ["bare lines", "a person's row", "spanned rows", "headings", "name last"])
+def test_no_entry_of_a_long_list_is_lost(extractor, layout):
+    for seed in range(8):
+        chance = random.Random(seed)
+        listed = entries(COUNTRIES["GB"], 120, chance)
+        html = directory(layout, COUNTRIES["GB"], listed, chance, sections=1 + seed % 3)
+        assert [one.name for one in extractor.extract(Page("a.html", html=html)).profiles] == [e.name for e in listed]
+
+
+def test_an_empty_row_under_a_tall_cell_shifts_no_column(extractor):
+    row = "<tr><td rowspan=2>{0} Ltd<td>020 7946 010{1}<td>020 7946 020{1}<tr><td><td>"
+    rows = "".join(row.format(name, number) for number, name in enumerate(["Zorbla", "Quentix", "Murvel"]))
+    html = f"<html lang=en-GB><table><tr><th>Company<th>Phone<th>Fax{rows}</table>"
+    profiles = extractor.extract(Page("a.html", html=html)).profiles
+    assert [(one.phones, one.fax) for one in profiles] == [
+        ([f"020 7946 010{n}"], [f"020 7946 020{n}"]) for n in range(3)
+    ]
+
+
 FRAGMENTS = [
     *"<p> <br> <div> </div> <table> <tr> <td> <th> </table> <dl> <dt> <dd> <b> </b> <h1> </h1> <li> <hr>".split(),  # noqa: SIM905
     *("<td rowspan=3 colspan=x>", "<a href=mailto:a@b.example>", "<a href=tel:+1>", "<a href=http://[>", "</a>"),

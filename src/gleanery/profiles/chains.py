@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from itertools import compress, pairwise
+from itertools import compress, pairwise, product
 
 from gleanery.profiles.pieces import CONTACTS, Piece
 from gleanery.profiles.records import Record
@@ -70,8 +70,9 @@ def _every_nth(texts: Positions, pieces: Sequence[Piece]) -> Positions:
     """Where the rows of a record are set alike, what they hold comes in a cycle."""
     if len(texts) < 4:
         return ()
-    contents = [(pieces[at].reading.is_person, pieces[min(at + 1, len(pieces) - 1)].kind) for at in texts]
-    for period in (2, 3):
+    persons = [(pieces[at].reading.is_person, "") for at in texts]
+    in_full = [(pieces[at].reading.is_person, str(pieces[min(at + 1, len(pieces) - 1)].kind)) for at in texts]
+    for contents, period in product((in_full, persons), (2, 3)):
         first, count = Counter(contents[::period]).most_common(1)[0]
         if len(texts) % period == 0 and count >= max(2, 0.8 * len(texts) / period, 0.9 * contents.count(first)):
             return texts[::period]
@@ -88,13 +89,22 @@ def _openers(texts: Positions, pieces: Sequence[Piece]) -> Iterator[Positions]:
 def strays(
     records: Sequence[Record], pieces: Sequence[Piece], texts: Collection[int], totals: Sequence[float]
 ) -> Iterator[int]:
-    """Names between the records that lack the link or the bold type of the others. `totals` sums up the contacts."""
+    """Names that lack the link or the bold type of the others, or open their block. `totals` sums up the contacts."""
 
     def place(at: int) -> tuple[int, int, float]:
         return pieces[at].frame.block_chain, pieces[at].row, pieces[at].gap
 
     places = {place(record.name) for record in records}
-    for before, after in pairwise(records):
-        if totals[after.start] - totals[before.end] >= 1:
-            alike = [at for at in range(before.end, after.start) if at in texts and place(at) in places]
+    for start, after in zip([0, *(record.end for record in records)], records, strict=False):
+        if totals[after.start] - totals[start] >= 1:
+            between = (at for at in range(start, after.start) if at in texts)
+            alike = [at for at in between if (start and place(at) in places) or _opens_block(at, after.name, pieces)]
             yield from (at for at, end in pairwise([*alike, after.start]) if totals[end] - totals[at] >= 1)
+
+
+def _opens_block(at: int, name: int, pieces: Sequence[Piece]) -> bool:
+    """Where many records share a block, only its line number tells the first name from the others."""
+    first, other = pieces[at], pieces[name]
+    is_alike = first.frame.block is other.frame.block and first.frame.chain == other.frame.chain
+    goes_on_alike = pieces[at + 1].kind == pieces[min(name + 1, len(pieces) - 1)].kind
+    return first.row == 0 and is_alike and goes_on_alike and not first.reading.generic

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 
+from selectolax.lexbor import LexborNode
+
 from gleanery.profiles.markup import Frame, Frames
 from gleanery.profiles.pieces import CONTACTS, Piece
 from gleanery.profiles.wording import Wording
@@ -36,10 +38,11 @@ class Grids:
             self._find_keys(heads)
 
     def _read_table(self, rows: dict[Frame, list[Frame]]) -> None:
-        taken: dict[int, int] = {}
+        sections = {row.parent for row in rows if row.parent}
+        by_row = {row: columns for section in sections for row, columns in _rows(section)}
         titles: dict[int, tuple[str, str]] = {}
         for number, (row, cells) in enumerate(rows.items()):
-            columns = dict(_columns(row, number, taken))
+            columns = by_row.get(row.element.node.mem_id, {})
             for cell in cells:
                 cell.column = columns.get(cell.element.node.mem_id, 0)
             if (titles or number < HEADER_WITHIN_ROWS) and (texts := self._header_texts(row, cells)):
@@ -81,10 +84,17 @@ def _look(frame: Frame) -> tuple[object, ...]:
     return frame.element.tag, frame.marks, frame.children
 
 
-def _columns(row: Frame, number: int, taken: dict[int, int]) -> Iterator[tuple[int, int]]:
+def _rows(section: Frame) -> Iterator[tuple[int, dict[int, int]]]:
+    """The column of each cell, by row. A row without text has no frame, and still uses up a cell from above."""
+    taken: dict[int, int] = {}
+    for number, row in enumerate(node for node in section.element.node.iter() if node.tag == "tr"):
+        yield row.mem_id, dict(_columns(row, number, taken))
+
+
+def _columns(row: LexborNode, number: int, taken: dict[int, int]) -> Iterator[tuple[int, int]]:
     """Empty cells count too. `taken` tells up to which row a cell from above fills each column."""
     column = 0
-    for node in row.element.node.iter():
+    for node in row.iter():
         if node.tag in ("td", "th"):
             while taken.get(column, 0) > number:
                 column += 1

@@ -4,9 +4,11 @@ import math
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from heapq import nsmallest
 from itertools import accumulate, pairwise
 from operator import itemgetter, mul
 from statistics import fmean
+from zlib import crc32
 
 from gleanery.profiles.chains import IRREGULAR, Positions, candidate_chains, strays
 from gleanery.profiles.markup import BOLD
@@ -98,7 +100,7 @@ class Ranking:
             | self._signals_in_context(record)
             | {"repeated": repetition[pieces[record.name].text]}
             | shared
-            for record in filled[:: len(filled) // SAMPLE + 1]
+            for record in _sample(filled)
         ]
         if not sample:
             return Chain(rule, records, contacts, {}, 0)
@@ -143,6 +145,11 @@ def is_echoed(name: str, members: Sequence[Piece]) -> bool:
     """Whether an e-mail or web address has a word of the name."""
     addresses = " ".join(piece.text[:60] for piece in members if piece.kind in ("email", "website")).lower()
     return bool(addresses) and any(len(word) > 3 and word in addresses for word in tokens(name))
+
+
+def _sample(records: list[Record]) -> list[Record]:
+    """Drawn by position on the page, so that a chain cannot win by luck against one that has a record more."""
+    return nsmallest(SAMPLE, records, key=lambda record: crc32(record.name.to_bytes(4)))
 
 
 def _weighed(signals: Signals) -> float:
