@@ -64,6 +64,12 @@ def test_no_entry_of_a_long_list_is_lost(extractor, layout):
         assert [one.name for one in extractor.extract(Page("a.html", html=html)).profiles] == [e.name for e in listed]
 
 
+def test_firms_and_persons_in_turn_with_like_contacts_are_all_entries(extractor):
+    names = ["Zorbla Ltd", "Jane Sample", "Quentix Optics Ltd", "John Mockton"]
+    html = "".join(f"<p>{name}<br>1{n} Sample Road<br>Phone: 020 7946 010{n}</p>" for n, name in enumerate(names))
+    assert [one.name for one in extractor.extract(Page("a.html", html=html)).profiles] == names
+
+
 def test_an_empty_row_under_a_tall_cell_shifts_no_column(extractor):
     row = "<tr><td rowspan=2>{0} Ltd<td>020 7946 010{1}<td>020 7946 020{1}<tr><td><td>"
     rows = "".join(row.format(name, number) for number, name in enumerate(["Zorbla", "Quentix", "Murvel"]))

@@ -70,8 +70,8 @@ def _every_nth(texts: Positions, pieces: Sequence[Piece]) -> Positions:
     """Where the rows of a record are set alike, what they hold comes in a cycle."""
     if len(texts) < 4:
         return ()
-    persons = [(pieces[at].reading.is_person, "") for at in texts]
-    in_full = [(pieces[at].reading.is_person, str(pieces[min(at + 1, len(pieces) - 1)].kind)) for at in texts]
+    persons: list[object] = [pieces[at].reading.is_person for at in texts]
+    in_full: list[object] = list(zip(persons, (pieces[min(at + 1, len(pieces) - 1)].kind for at in texts), strict=True))
     for contents, period in product((in_full, persons), (2, 3)):
         first, count = Counter(contents[::period]).most_common(1)[0]
         if len(texts) % period == 0 and count >= max(2, 0.8 * len(texts) / period, 0.9 * contents.count(first)):

@@ -94,7 +94,7 @@ class Ranking:
             "lacks contact": max(0.75 - len(filled) / len(records), 0),
             "irregular": rule.startswith(IRREGULAR),
         }
-        shared["mixed"] = _mixture([pieces[record.name] for record in filled])
+        shared["mixed"] = _mixture([pieces[record.name] for record in filled], list(filter(None, contacts)))
         sample = [
             self._own[record.name]
             | self._signals_in_context(record)
@@ -200,12 +200,13 @@ def _holds_several(members: Sequence[Piece]) -> bool:
     return False
 
 
-def _mixture(names: list[Piece]) -> float:
-    """Texts of two looks, or firms and persons in turn, are two fields of one record."""
+def _mixture(names: list[Piece], contacts: list[set[str]]) -> float:
+    """Texts of two looks, or firms and persons in turn with unlike contacts, are two fields of one record."""
     if len(names) < 4:
         return 0
     looks = Counter(name.frame.weight for name in names)
-    turns = fmean([a != b for a, b in pairwise([name.reading.is_person for name in names])])
+    entries = zip((name.reading.is_person for name in names), contacts, strict=True)
+    turns = fmean([a != b and own != other for (a, own), (b, other) in pairwise(entries)])
     return max(1 - max(looks.values()) / len(names), 2 * turns - 1.2)
 
 
