@@ -43,7 +43,7 @@ def scaled(matrix: Sparse, rows: Array, columns: Array | None = None) -> Sparse:
 
 def pick(values: Array, columns: Array) -> Array:
     """Each row's values at that row's columns."""
-    return values[np.arange(len(values))[:, None], columns]
+    return np.take_along_axis(values, columns, axis=1)
 
 
 def largest(values: Array, count: int) -> Array:
